@@ -1,0 +1,72 @@
+"""The parameters of the array interface, and its rules for outputs."""
+
+from typing import Annotated, Any
+
+from pyblas.core.checks import require_writable
+from pyblas.core.dtypes import DType, output_types
+from pyblas.core.overlap import overlaps_itself
+from pyblas.core.scalars import Number
+from pyblas.core.views import Array, Matrix, Shape, Spec, as_matrix, as_tensor, op
+from pyblas.jit.errors import Refusal, require
+from pyblas.jit.function import Code, generic, jit
+from pyblas.ops.device import allocate
+from pyblas.routines.operands import Operand
+from pyblas.routines.parameters import Choice, Integer, Scalar, Switch
+
+AS_IS, TRANSPOSED, ADJOINT = range(3)
+
+Input = Annotated[Array, Operand()]
+InputVector = Annotated[Array, Operand(ndim=1)]
+InputMatrix = Annotated[Array, Operand(ndim=2)]
+Target = Annotated[Array, Operand(is_output=True)]
+Output = Annotated[Array | None, Operand(is_output=True)]
+OutputVector = Annotated[Array | None, Operand(ndim=1, is_output=True)]
+OutputMatrix = Annotated[Array | None, Operand(ndim=2, is_output=True)]
+Value = Annotated[Any, Scalar()]
+Count = Annotated[int, Integer()]
+Flag = Annotated[int, Choice()]
+LiteralFlag = Annotated[int | None, Switch()]
+Trans = Annotated[
+    int, Choice(options=((False, AS_IS), (True, TRANSPOSED), ("N", AS_IS), ("T", TRANSPOSED), ("C", ADJOINT)))
+]
+
+
+@jit
+def operand(a: Array, trans: int) -> Matrix:
+    return op(as_matrix(a), trans != AS_IS, trans == ADJOINT)
+
+
+@jit
+def require_target(x: Array) -> None:
+    require_writable(x)
+    message = "{} has elements that overlap each other: its shape is {} and its strides are {}"
+    require(not overlaps_itself(as_tensor(x)), message, x.name, x.shape, x.strides)
+
+
+def check_output_type(a: DType, b: DType, output: DType) -> None:
+    allowed = output_types(a, b)
+    if output.native not in allowed:
+        choices = " or ".join(map(str, allowed))
+        raise Refusal(TypeError, f"the output for {a} by {b} must have dtype {choices}, not {output}")
+
+
+@jit
+def checked_output(out: Array, shape: Shape) -> Array:
+    require(out.shape == shape, "{} has shape {}, but the result has shape {}", out.name, out.shape, shape)
+    require_target(out)
+    return out
+
+
+@generic
+def product_output(a: Spec, b: Spec, out: Spec | None, *_: Any) -> Code:
+    """`product_output(a, b, out, name, shape, beta)`: `out` if it can hold the product, or a new array."""
+    if out is not None:
+        check_output_type(a.dtype, b.dtype, out.dtype)
+        return lambda a, b, out, name, shape, beta: checked_output(out, shape)
+    dtype = output_types(a.dtype, b.dtype)[0]
+
+    def new(a: Array, b: Array, out: None, name: str, shape: Shape, beta: Number) -> Any:
+        require(beta.real == 0 and beta.imag == 0, "beta is not 0, but there is no {} for it to scale", name)
+        return allocate(a.device, dtype, shape, False, name)
+
+    return new

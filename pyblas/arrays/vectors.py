@@ -1,0 +1,97 @@
+"""Routines that treat arrays as runs of elements."""
+
+from typing import Any
+
+from pyblas.arrays.arguments import (
+    Flag,
+    Input,
+    LiteralFlag,
+    Output,
+    Target,
+    Value,
+    check_output_type,
+    checked_output,
+    require_target,
+)
+from pyblas.core.dtypes import INT64, output_types
+from pyblas.core.scalars import scalar
+from pyblas.core.views import Array, Shape, Spec, Tensor, as_matrix, as_tensor, op, with_axes_of
+from pyblas.jit.errors import Refusal, require
+from pyblas.jit.function import Code, generic, jit
+from pyblas.jit.system import replaced
+from pyblas.ops import filling, products
+from pyblas.ops.device import allocate
+
+
+@generic
+def _reduced_shape(x: Spec, y: Spec) -> Code:
+    """The shape to which x and y broadcast, with a last axis of 1."""
+    ones = (1,) * max(x.ndim, y.ndim)
+
+    def reduce(x: Array, y: Array) -> Shape:
+        shape, first, second = ones, with_axes_of(as_tensor(x), ones).shape, with_axes_of(as_tensor(y), ones).shape
+        for axis in range(len(ones) - 1):
+            m, n = first[axis], second[axis]
+            require(m == n or m == 1 or n == 1, "the shapes {} of x and {} of y do not broadcast", x.shape, y.shape)
+            shape = replaced(shape, axis, n if m == 1 else m)
+        return shape
+
+    return reduce
+
+
+@generic
+def _dot(x: Spec, y: Spec, out: Spec | None, conj: Any, keepdims: Any) -> Code:
+    if min(x.ndim, y.ndim) == 0:
+        raise Refusal(ValueError, f"x and y need an axis to sum over, but have {x.ndim} and {y.ndim} dimensions")
+    dtype = INT64 if x.dtype.is_8bit and y.dtype.is_8bit else output_types(x.dtype, y.dtype)[0]
+    ndim = max(x.ndim, y.ndim) - (keepdims is None)
+    if out is not None:
+        check_output_type(x.dtype, y.dtype, out.dtype)
+        if out.ndim != ndim:
+            raise Refusal(ValueError, f"out must be {ndim}-dimensional, not {out.ndim}-dimensional")
+        output = jit(lambda out, shape, device: checked_output(out, shape))
+    elif ndim:
+        output = jit(lambda out, shape, device: allocate(device, dtype, shape, False, "out"))
+    else:
+        return lambda x, y, out, conj, _: products.dot(x.device, op(as_matrix(x), False, conj), as_matrix(y), dtype)
+    trimmed = jit(lambda shape: shape[:-1]) if keepdims is None else jit(lambda shape: shape)
+    padding = (0,) * (keepdims is None)
+
+    def batch(x: Array, y: Array, out: Array | None, conj: bool, keepdims: Any) -> Array:
+        shape = _reduced_shape(x, y)
+        result: Array = output(out, trimmed(shape), x.device)
+        sums = Tensor(result.dtype, result.address, shape, result.strides + padding)
+        products.dots(x.device, as_tensor(x), as_tensor(y), conj, sums)
+        return result
+
+    return batch
+
+
+@jit
+def dot(x: Input, y: Input, out: Output = None, conj: Flag = False, keepdims: LiteralFlag = False) -> Any:
+    """Return the sums of x * y over the last axis. The other axes broadcast.
+
+    With `conj`, x is conjugated. With `keepdims`, the last axis stays, with a length of 1. Two
+    vectors give a Python scalar on the host and a 0-d array on a GPU. 8-bit inputs give int64.
+
+    Raises ValueError for shapes that do not match, and TypeError for an unsupported dtype.
+
+    >>> dot([[1, 2], [3, 4]], [10, 1])
+    array([12, 34])
+    """
+    require(x.shape[-1:] == y.shape[-1:], "the last axes of x, of shape {}, and y, of shape {}, differ", x.shape, y.shape)
+    return _dot(x, y, out, conj != 0, keepdims)
+
+
+@jit
+def fill(x: Target, value: Value) -> Array:
+    """Set every element of x to `value`, and return x.
+
+    Raises ValueError if x cannot be written, or holds integers of which `value` is not one.
+
+    >>> fill(numpy.empty(2), 7)
+    array([7., 7.])
+    """
+    require_target(x)
+    filling.fill(x.device, as_tensor(x), scalar(value, x.dtype))
+    return x

@@ -1,0 +1,1 @@
+"""What both devices and all interfaces share: dtypes, views, scalars and the output rule."""

@@ -1,0 +1,184 @@
+"""Element types, and the types in which products of them are summed and stored."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.imputils import lower_constant
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import lower_getattr, models, register_model
+
+from pyblas.jit.errors import Refusal
+from pyblas.jit.function import Context, describe
+
+NAMES = (
+    *("float32", "float64", "complex64", "complex128", "float16", "bfloat16"),
+    *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)),
+)
+
+
+@dataclass(frozen=True)
+class DType:
+    """An element type. Unlike NumPy's and Numba's, it covers bfloat16 and both byte orders."""
+
+    name: str
+    swapped: bool = False
+
+    def __repr__(self) -> str:
+        return "byte-swapped " * self.swapped + self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return DType, (self.name, self.swapped)  # without the cached properties, which refer back to it
+
+    @cached_property
+    def is_half(self) -> bool:
+        return self.name.endswith("float16")
+
+    @cached_property
+    def itemsize(self) -> int:
+        return 2 if self.is_half else np.dtype(self.name).itemsize
+
+    @cached_property
+    def is_complex(self) -> bool:
+        return self.name.startswith("complex")
+
+    @cached_property
+    def is_integer(self) -> bool:
+        return "int" in self.name
+
+    @cached_property
+    def is_8bit(self) -> bool:
+        return self.itemsize == 1
+
+    @cached_property
+    def native(self) -> "DType":
+        return replace(self, swapped=False)
+
+    @cached_property
+    def value(self) -> "DType":
+        """The type of an element once it is in a register."""
+        return FLOAT32 if self.is_half else self.native
+
+    @cached_property
+    def real(self) -> "DType":
+        return DType(f"float{4 * self.itemsize}") if self.is_complex else self.value
+
+    @cached_property
+    def scalar(self) -> Any:
+        """The NumPy class of an element's value, which compiled code can use as a cast."""
+        return np.dtype(self.value.name).type
+
+    @cached_property
+    def numba(self) -> types.Type:
+        return getattr(types, self.value.name)
+
+    @cached_property
+    def stored(self) -> types.Type:
+        """The Numba type of an element in memory. Numba has no 16-bit floats, so those are bits."""
+        return types.uint16 if self.is_half else self.numba
+
+    @cached_property
+    def _numba_type_(self) -> "DTypeConstant":
+        return DTypeConstant(self)
+
+
+FLOAT32, FLOAT64, COMPLEX64, COMPLEX128 = map(DType, NAMES[:4])
+INT8, UINT8, INT32, UINT32, INT64 = map(DType, ("int8", "uint8", "int32", "uint32", "int64"))
+PRECISIONS = {"s": FLOAT32, "d": FLOAT64, "c": COMPLEX64, "z": COMPLEX128}
+
+
+class DTypeConstant(types.Type):
+    """The Numba type of one `DType`, which therefore takes no room at run time."""
+
+    def __init__(self, value: DType) -> None:
+        super().__init__(repr(value))
+        self.value = value
+
+
+@register_model(DTypeConstant)
+class _Model(models.StructModel):
+    def __init__(self, manager: Any, kind: DTypeConstant) -> None:
+        super().__init__(manager, kind, [])
+
+
+@infer_getattr
+class _Attributes(AttributeTemplate):
+    key = DTypeConstant
+
+    def resolve_itemsize(self, _: DTypeConstant) -> types.Type:
+        return types.intp
+
+
+@lower_constant(DTypeConstant)
+def _constant(context: Context, builder: ir.IRBuilder, kind: DTypeConstant, _: DType) -> ir.Value:
+    return context.get_constant_null(kind)
+
+
+@lower_getattr(DTypeConstant, "itemsize")
+def _itemsize(context: Context, builder: ir.IRBuilder, kind: DTypeConstant, _: Any) -> ir.Value:
+    return context.get_constant(types.intp, kind.value.itemsize)
+
+
+describe.register(DType, lambda dtype: dtype)
+describe.register(DTypeConstant, lambda kind: kind.value)
+
+
+@cache
+def named(name: str, argument: str, swapped: bool = False) -> DType:
+    """The dtype that NumPy calls `name`, or a refusal of `argument`."""
+    if name not in NAMES:
+        raise Refusal(TypeError, f"{argument} must hold floats, complex numbers or integers, not {name}")
+    return DType(name, swapped)
+
+
+def promoted(a: DType, b: DType) -> DType:
+    """NumPy's promotion, except that int16 becomes int32."""
+    if a.name == b.name:
+        name = a.name
+    elif {a.name, b.name} == {"float16", "bfloat16"}:
+        name = "float32"
+    else:
+        # bfloat16 promotes as float16 does: each holds any 8-bit integer, and no 16-bit one.
+        half = a.name if a.is_half else b.name
+        common = np.promote_types(*("float16" if t.is_half else t.name for t in (a, b))).name
+        name = half if common == "float16" else common
+    return INT32 if name == "int16" else DType(name)
+
+
+def factor_types(a: DType, b: DType) -> tuple[DType, DType]:
+    """The types in which kernels take the two factors of a product."""
+    if a.is_8bit and b.is_8bit:
+        return a, b
+    common = promoted(a, b).value
+    return (UINT32, UINT32) if common.name == "uint16" else (common, common)
+
+
+def sum_type(factor: DType) -> DType:
+    """The type in which a kernel adds up products."""
+    return INT32 if factor.is_8bit else factor
+
+
+def total_type(factor: DType) -> DType:
+    """The type in which partial sums are gathered, so that a long sum stays exact or keeps growing."""
+    return INT64 if factor.is_8bit else {FLOAT32: FLOAT64, COMPLEX64: COMPLEX128}.get(factor, factor)
+
+
+def output_types(a: DType, b: DType) -> tuple[DType, ...]:
+    """The types in which a product can be stored, the default first."""
+    if a.is_8bit and b.is_8bit:
+        return INT32, INT64, FLOAT32, INT8, UINT8
+    common = promoted(a, b)
+    return (common, FLOAT32) if common.is_half else (common,)
+
+
+def scale_type(output: DType) -> DType:
+    """The type of alpha and beta."""
+    return FLOAT32 if output.is_8bit else output.value
+
+
+def largest_product(a: DType, b: DType) -> int:
+    """The largest magnitude of the product of two 8-bit values."""
+    return (128 if a == INT8 else 255) * (128 if b == INT8 else 255)

@@ -1,0 +1,50 @@
+"""Scalar arguments, from what the caller gave to what a kernel takes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyblas.core.dtypes import DType
+from pyblas.jit.errors import require, require_type
+from pyblas.jit.function import Code, generic, jit
+
+
+class Number(NamedTuple):
+    """Any scalar. `bits` is its whole part modulo 2^64, which `real` may hold only roughly."""
+
+    real: float
+    imag: float
+    bits: int
+    name: str
+
+
+@jit
+def inexact(real: float, imag: float, name: str) -> Number:
+    """A float or a complex number as a `Number`."""
+    bits = 0
+    if -(2.0**63) <= real < 2.0**64:
+        bits = int(real if real < 2.0**63 else real - 2.0**64)
+    return Number(real, imag, bits, name)
+
+
+@generic
+def scalar(number: Number, dtype: DType) -> Code:
+    """`number` as a value of `dtype`, which must be able to hold it."""
+    cast = dtype.scalar
+    if dtype.is_complex:
+        return lambda number, dtype: cast(complex(number.real, number.imag))
+    is_integer = dtype.is_integer
+    limits = np.iinfo(cast if is_integer else np.int64)
+    low, high, signed = float(limits.min), float(limits.max), limits.min < 0
+
+    def convert(number: Number, dtype: DType) -> Any:
+        real, imag, bits, name = number
+        require_type(imag == 0, "{} must be real for {}, but its imaginary part is {}", name, dtype, imag)
+        if not is_integer:
+            return cast(real)
+        # The largest int64 rounds up to 2^63 as a float; the sign of the bits tells the two apart.
+        fits = low <= real <= high and real % 1 == 0 and not (signed and real > 0 > bits)
+        require(fits, "{} must be a whole number that {} can hold, not {}", name, dtype, real)
+        return cast(np.int64(bits))
+
+    return convert

@@ -1,0 +1,1 @@
+"""The CPU kernels, and the threads that run them."""

@@ -1,0 +1,80 @@
+"""Inner products, one or a batch of them."""
+
+from typing import Any
+
+from pyblas.core.dtypes import scale_type, total_type
+from pyblas.core.rounding import output_rule
+from pyblas.core.views import Matrix, Spec, Tensor, block, ceil_div, row_offset, size
+from pyblas.cpu.elements import DIALECT, load, store
+from pyblas.cpu.target import Scheme
+from pyblas.cpu.team import Tasks, run_job, threads_for
+from pyblas.cpu.vectors import BYTES_PER_THREAD, contiguous, inner_products, run_length, split_length
+from pyblas.cpu.workspace import SUMS_AREA, workspace
+from pyblas.jit.function import Code, generic, jit, outlined
+from pyblas.jit.library import exported_as_written
+
+
+@exported_as_written
+@generic
+def dot(x: Spec, y: Spec) -> Code:
+    """The sum of the products of two columns, in the type of totals."""
+    products = inner_products(Scheme(x.dtype, y.dtype, 1, 4))
+    total, run = total_type(x.dtype), run_length(x.dtype)
+    cast, per_thread = total.scalar, BYTES_PER_THREAD // x.dtype.itemsize
+
+    @outlined
+    def serial(x: Matrix, y: Matrix) -> Any:
+        result = cast(0)
+        for p in range(0, x.rows, run):
+            u, v = block(x, p, 0, run, 1), block(y, p, 0, run, 1)
+            result = cast(result + products(contiguous(u, 0), 0, x.conj, contiguous(v, 1), y.conj, u.rows)[0])
+        return result
+
+    @jit
+    def share(tasks: Tasks, x: Matrix, y: Matrix, length: int, partials: int) -> None:
+        for task in tasks:
+            partial = serial(block(x, task * length, 0, length, 1), block(y, task * length, 0, length, 1))
+            store(total, partials, task * total.itemsize, partial)
+
+    def multiply(x: Matrix, y: Matrix) -> Any:
+        if x.rows < 2 * per_thread:
+            return serial(x, y)
+        length, partials = split_length(x.rows, per_thread), workspace() + SUMS_AREA
+        splits = ceil_div(x.rows, length)
+        run_job(share, splits, threads_for(float(x.rows), per_thread), (x, y, length, partials))
+        result = cast(0)
+        for split in range(splits):
+            result = cast(result + load(total, partials, split * total.itemsize))
+        return result
+
+    return multiply
+
+
+@jit
+def _run(x: Tensor, index: int, conj: bool) -> Matrix:
+    address = x.address + row_offset(x.shape, x.strides, index)
+    return Matrix(x.dtype, address, x.shape[-1], 1, x.strides[-1], 0, conj)
+
+
+@exported_as_written
+@generic
+def dots(x: Spec, y: Spec, conj: Any, out: Spec) -> Code:
+    """Inner products along the last axis. `out` has the shape of x and y, but for a last axis of 1."""
+    rule, scale = output_rule(total_type(x.dtype), out.dtype, DIALECT), scale_type(out.dtype).scalar
+
+    @jit
+    def share(tasks: Tasks, x: Tensor, y: Tensor, conj: bool, out: Tensor, length: int) -> None:
+        for task in tasks:
+            for index in range(task * length, min((task + 1) * length, size(out.shape))):
+                value = rule(scale(1), dot(_run(x, index, conj), _run(y, index, False)), scale(0), scale(0))
+                store(out.dtype, out.address, row_offset(out.shape, out.strides, index), value)
+
+    def multiply(x: Tensor, y: Tensor, conj: bool, out: Tensor) -> None:
+        workspace()
+        count = size(out.shape)
+        threads = threads_for(float(count) * max(x.shape[-1] * x.dtype.itemsize, 256), BYTES_PER_THREAD)
+        threads = threads if count >= threads else 1  # a few long products share themselves out
+        length = ceil_div(count, 4 * threads)
+        run_job(share, ceil_div(count, length), threads, (x, y, conj, out, length))
+
+    return multiply

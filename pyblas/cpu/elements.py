@@ -1,0 +1,71 @@
+"""Reading and writing one element of any dtype, at any alignment and in either byte order."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
+from pyblas.core.dtypes import DType, DTypeConstant
+from pyblas.core.rounding import HALVES, Dialect
+from pyblas.core.lanes import Value, lane_type, reordered
+from pyblas.cpu.simd import Simd
+from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
+from pyblas.jit.system import word
+
+DIALECT = Dialect(jit, jit(lambda x, y: x * y))  # LLVM fuses only where it is told that it may
+
+
+@primitive
+def _read(kind: DTypeConstant, *_: types.Type) -> Call:
+    dtype = kind.value
+    lane = lane_type(dtype)
+
+    def emit(context: Context, builder: ir.IRBuilder, _: Any, address: Value, offset: Value) -> Value:
+        simd = Simd(builder)
+        starts = (0, dtype.itemsize // 2) if dtype.is_complex else (0,)
+        parts = [reordered(builder, simd.load(lane, simd.at(address, offset, i)), dtype) for i in starts]
+        return context.make_tuple(builder, dtype.numba, parts) if dtype.is_complex else parts[0]
+
+    return Call(dtype.stored, (kind, word, word), emit)
+
+
+@primitive
+def _write(kind: DTypeConstant, *_: types.Type) -> Call:
+    dtype = kind.value
+
+    def emit(context: Context, builder: ir.IRBuilder, _: Any, address: Value, offset: Value, x: Value) -> None:
+        simd = Simd(builder)
+        parts = [builder.extract_value(x, i) for i in range(2)] if dtype.is_complex else [x]
+        for i, part in enumerate(parts):
+            simd.store(reordered(builder, part, dtype), simd.at(address, offset, i * dtype.itemsize // 2))
+
+    return Call(types.none, (kind, word, word, dtype.stored), emit)
+
+
+@generic
+def load(dtype: DType, address: int, offset: int) -> Code:
+    """The value of the element at `address + offset`."""
+    if not dtype.is_half:
+        return _read
+    widen = jit(HALVES[dtype.name][0])
+    return lambda dtype, address, offset: widen(_read(dtype, address, offset))
+
+
+@generic
+def store(dtype: DType, address: int, offset: int, value: Any) -> Code:
+    """Set the element at `address + offset`."""
+    if not dtype.is_half:
+        return _write
+    narrow = jit(HALVES[dtype.name][1])
+    return lambda dtype, address, offset, value: _write(dtype, address, offset, narrow(value))
+
+
+def _prefetcher(level: int) -> Code:
+    def emit(context: Context, builder: ir.IRBuilder, address: Value, offset: Value) -> None:
+        simd = Simd(builder)
+        simd.prefetch(simd.at(address, offset), level)
+
+    return primitive(lambda *_: Call(types.none, (word, word), emit))
+
+
+prefetch_l1, prefetch_l2 = _prefetcher(1), _prefetcher(2)

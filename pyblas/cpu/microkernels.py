@@ -1,0 +1,139 @@
+"""The micro-kernels: one row of register tiles at a time, on packed panels or on operands in place."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from pyblas.core.dtypes import DType
+from pyblas.core.views import Matrix, block, ceil_div
+from pyblas.cpu.elements import prefetch_l1, prefetch_l2
+from pyblas.cpu.target import CACHE_LINE, Scheme, gemm_scheme
+from pyblas.cpu.tiles import add_outer, update, zeros
+from pyblas.jit.function import Code, generic, jit, outlined
+from pyblas.jit.library import exported_as_written
+from pyblas.jit.system import repeat, switch
+
+
+class Panels(NamedTuple):
+    """A factor as the micro-kernels read it: the rows of A, or the columns of B, in panels.
+
+    Step p of line r of the panel that starts at line i is at `address + i * pitch + r * stride + p * step`.
+    The lines of B are always contiguous.
+    """
+
+    address: int
+    pitch: int
+    stride: int
+    step: int
+    conj: bool
+
+
+@jit
+def in_place(lines: Matrix) -> Panels:
+    return Panels(lines.address, lines.row_stride, lines.row_stride, lines.col_stride, lines.conj)
+
+
+@jit
+def from_line(panels: Panels, line: int) -> Panels:
+    address, pitch, stride, step, conj = panels
+    return Panels(address + line * pitch, pitch, stride, step, conj)
+
+
+def strided_strip(scheme: Scheme, masked: bool) -> Code:
+    """c = alpha * a @ b + beta * c, where c is one tile high. If `masked`, it is one tile wide too."""
+    cols, itemsize, empty = scheme.cols, scheme.sum.itemsize, zeros(scheme)
+    last_vector = jit(lambda c: c.cols - (cols - lanes)) if masked else jit(lambda c: None)
+    lanes = scheme.lanes
+
+    @outlined
+    def strip(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
+        count = last_vector(c)
+        for j in range(0, 1 if masked else c.cols, cols):
+            tile, panel = empty(), b.address + j * b.pitch
+            for p in range(steps):
+                tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, panel, p * b.step, count)
+            update(tile, alpha, a.conj, b.conj, beta, c.address + j * itemsize, c.row_stride, c.rows, count)
+
+    return strip
+
+
+UNROLL = 4  # steps per turn of the packed loop
+AHEAD = 8  # steps between the prefetch of a row of B from L2 and its use
+
+
+def packed_strip(scheme: Scheme) -> Code:
+    """`strided_strip` for whole tiles of packed factors, whose strides are constants."""
+    rows, cols, itemsize, empty = scheme.rows, scheme.cols, scheme.sum.itemsize, zeros(scheme)
+    a_step, b_step = rows * itemsize, cols * itemsize
+    # One line a step the hardware fetches in time. A wider tile outruns it.
+    b_lines = b_step // CACHE_LINE if b_step > CACHE_LINE else 0
+    c_lines = ceil_div(b_step, CACHE_LINE) + 1
+
+    @jit
+    def fetch_b(line: int, panel: int, offset: int) -> None:
+        prefetch_l1(panel, offset + line * CACHE_LINE)
+
+    @jit
+    def fetch_c(line: int, row: int) -> None:
+        prefetch_l1(row, min(line * CACHE_LINE, b_step - 1))
+
+    @jit
+    def step(u: int, tile: Any, a: int, b: int, p: int) -> Any:
+        repeat(b_lines, fetch_b, b, (p + u + AHEAD) * b_step)
+        return add_outer(tile, a, (p + u) * a_step, itemsize, rows, b, (p + u) * b_step, None)
+
+    @outlined
+    def strip(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
+        # The next panel of A is far away, in L3. Each tile fetches its share of it.
+        upcoming = a.address + rows * a.pitch
+        share = ceil_div(steps * a_step, c.cols // cols * CACHE_LINE)
+        turns = steps // UNROLL
+        for j in range(0, c.cols, cols):
+            tile, panel, corner = empty(), b.address + j * b.pitch, c.address + j * itemsize
+            for i in range(rows):
+                repeat(c_lines, fetch_c, corner + i * c.row_stride)
+            for turn in range(turns):
+                prefetch_l2(upcoming, min(turn, share) * CACHE_LINE)
+                tile = repeat(UNROLL, step, tile, a.address, panel, turn * UNROLL)
+            for p in range(turns * UNROLL, steps):
+                tile = step(0, tile, a.address, panel, p)
+            update(tile, alpha, a.conj, b.conj, beta, corner, c.row_stride, rows, None)
+            upcoming += share * CACHE_LINE
+
+    return strip
+
+
+def panel_multiplier(scheme: Scheme) -> Code:
+    """c = alpha * a @ b + beta * c for a c of any size with contiguous rows, by the best strips."""
+    rows, cols, lanes, vectors = scheme.rows, scheme.cols, scheme.lanes, scheme.vectors
+    # Real tiles come in even heights only, which halves the code and wastes at most one row.
+    grain = 1 if scheme.sum.is_complex or rows == 1 else 2
+    heights = [replace(scheme, rows=height) for height in range(grain, rows + 1, grain)]
+    wide = switch(*(strided_strip(tile, masked=False) for tile in heights))
+    widths = range(1, vectors + 1)
+    edge = switch(*(strided_strip(replace(tile, vectors=v), masked=True) for tile in heights for v in widths))
+    itemsize, ever_packed = scheme.sum.itemsize, rows > 1
+    packed = packed_strip(scheme)
+
+    def multiply(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
+        whole = c.cols // cols * cols
+        both_packed = a.stride == itemsize and a.step == rows * itemsize and b.step == cols * itemsize
+        for i in range(0, c.rows, rows):
+            panel, strip = from_line(a, i), block(c, i, 0, rows, whole)
+            height = (strip.rows - 1) // grain
+            if ever_packed and both_packed and strip.rows == rows and whole:
+                packed(steps, alpha, panel, b, beta, strip)
+            elif whole:
+                wide(height, steps, alpha, panel, b, beta, strip)
+            if whole < c.cols:
+                shape = height * vectors + (c.cols - whole - 1) // lanes
+                edge(shape, steps, alpha, panel, from_line(b, whole), beta, block(c, i, whole, rows, cols))
+
+    return jit(multiply)
+
+
+@exported_as_written
+@generic
+def multiply_panels(packed: DType, *_: Any) -> Code:
+    """`multiply_panels(packed, steps, alpha, a, b, beta, c)`, with the GEMM tile for that dtype."""
+    multiply = panel_multiplier(gemm_scheme(packed))
+    return lambda _, steps, alpha, a, b, beta, c: multiply(steps, alpha, a, b, beta, c)

@@ -1,0 +1,123 @@
+"""The SIMD vocabulary: portable LLVM vectors, from which tiles and packers are built."""
+
+from collections.abc import Iterable, Sequence
+
+from llvmlite import ir
+from numba.core import cgutils
+
+from pyblas.core.dtypes import DType
+from pyblas.core.lanes import I32, Value
+from pyblas.jit.system import WORD, call_c
+
+
+def _suffix(kind: ir.VectorType) -> str:
+    return f"v{kind.count}{kind.element.intrinsic_name}"
+
+
+class Simd:
+    """Vector operations on an IR builder. No access assumes any alignment."""
+
+    def __init__(self, builder: ir.IRBuilder) -> None:
+        self.ir = builder
+
+    def at(self, address: Value, *offsets: Value | int) -> Value:
+        """A pointer. LLVM picks good addressing modes only if `address` is constant in a loop."""
+        pointer = self.ir.inttoptr(address, cgutils.voidptr_t) if address.type == WORD else address
+        for offset in offsets:
+            pointer = self.ir.gep(pointer, [WORD(offset) if isinstance(offset, int) else offset])
+        return pointer
+
+    def first(self, count: Value, kind: ir.VectorType, dtype: DType) -> Value:
+        """The mask of the first `count` elements of a vector."""
+        per_element = 2 if dtype.is_complex else 1
+        index = ir.VectorType(I32, kind.count)([i // per_element for i in range(kind.count)])
+        return self.ir.icmp_signed("<", index, self.splat(self.ir.trunc(count, I32), kind.count))
+
+    def load(self, kind: ir.Type, pointer: Value, mask: Value | None = None) -> Value:
+        """Lanes that are masked off read as zero, and their memory is not touched."""
+        pointer = self.ir.bitcast(pointer, kind.as_pointer())
+        if mask is None:
+            return self.ir.load(pointer, align=1)
+        name = f"llvm.masked.load.{_suffix(kind)}.p0"
+        return call_c(self.ir, name, pointer, I32(1), mask, kind(None), returns=kind)
+
+    def store(self, value: Value, pointer: Value, mask: Value | None = None) -> None:
+        pointer = self.ir.bitcast(pointer, value.type.as_pointer())
+        if mask is None:
+            self.ir.store(value, pointer, align=1)
+        else:
+            name = f"llvm.masked.store.{_suffix(value.type)}.p0"
+            call_c(self.ir, name, value, pointer, I32(1), mask, returns=ir.VoidType())
+
+    def prefetch(self, pointer: Value, level: int) -> None:
+        """Ask for a line in the cache of that level. Any address is safe."""
+        call_c(self.ir, "llvm.prefetch.p0", pointer, I32(0), I32(4 - level), I32(1), returns=ir.VoidType())
+
+    def widen(self, value: Value, source: DType, lane: ir.Type) -> Value:
+        """Integers of the type `source`, one or a vector, in wider lanes."""
+        kind = ir.VectorType(lane, value.type.count) if isinstance(value.type, ir.VectorType) else lane
+        if kind == value.type:
+            return value
+        return (self.ir.zext if source.name.startswith("u") else self.ir.sext)(value, kind)
+
+    def pick(self, x: Value, y: Value, lanes: Iterable[int]) -> Value:
+        """The given lanes of x and y laid end to end."""
+        indices = list(lanes)
+        return self.ir.shuffle_vector(x, y, ir.VectorType(I32, len(indices))(indices))
+
+    def splat(self, value: Value, count: int) -> Value:
+        one = self.ir.insert_element(ir.VectorType(value.type, 1)(ir.Undefined), value, I32(0))
+        return self.pick(one, one, [0] * count)
+
+    def interleave(self, x: Value, y: Value) -> Value:
+        count = x.type.count
+        return self.pick(x, y, (i // 2 + i % 2 * count for i in range(2 * count)))
+
+    def alternate(self, even: Value, odd: Value, count: int) -> Value:
+        return self.interleave(self.splat(even, count // 2), self.splat(odd, count // 2))
+
+    def swap_pairs(self, x: Value) -> Value:
+        return self.pick(x, x, (i ^ 1 for i in range(x.type.count)))
+
+    def transpose(self, rows: Sequence[Value]) -> list[Value]:
+        """Transpose a square whose side is a power of two, by exchanging ever larger blocks."""
+        rows, count = list(rows), rows[0].type.count
+        for level in range(len(rows).bit_length() - 1):
+            step, span = 1 << level, count // len(rows) << level
+            low = [count + i - span if i & span else i for i in range(count)]
+            for i in range(len(rows)):
+                if not i & step:
+                    x, y = rows[i], rows[i + step]
+                    rows[i], rows[i + step] = self.pick(x, y, low), self.pick(x, y, (j + span for j in low))
+        return rows
+
+    def add(self, x: Value, y: Value) -> Value:
+        return (self.ir.add if isinstance(x.type.element, ir.IntType) else self.ir.fadd)(x, y)
+
+    def multiply(self, x: Value, y: Value) -> Value:
+        return (self.ir.mul if isinstance(x.type.element, ir.IntType) else self.ir.fmul)(x, y)
+
+    def multiply_add(self, x: Value, y: Value, z: Value) -> Value:
+        """x * y + z, fused where the processor can."""
+        if isinstance(x.type.element, ir.IntType):
+            return self.ir.add(self.ir.mul(x, y), z)
+        return call_c(self.ir, f"llvm.fmuladd.{_suffix(x.type)}", x, y, z, returns=x.type)
+
+    def dot_pairs(self, x: Value, y: Value, z: Value, instruction: str | None) -> Value:
+        """z + x.low * y.low + x.high * y.high, where each int32 lane of x and y holds two int16."""
+        halves = ir.VectorType(ir.IntType(16), 2 * z.type.count)
+        x16, y16 = self.ir.bitcast(x, halves), self.ir.bitcast(y, halves)
+        if instruction and "vpdpwssd" in instruction:
+            return call_c(self.ir, instruction, z, x, y, returns=z.type)
+        if instruction:
+            return self.ir.add(z, call_c(self.ir, instruction, x16, y16, returns=z.type))
+        for half in range(2):
+            lanes = range(half, halves.count, 2)
+            z = self.multiply_add(*(self.ir.sext(self.pick(v, v, lanes), z.type) for v in (x16, y16)), z)
+        return z
+
+    def fold(self, x: Value, lanes: int) -> Value:
+        """Add the halves of `x` until `lanes` are left."""
+        while (half := x.type.count // 2) >= lanes:
+            x = self.add(self.pick(x, x, range(half)), self.pick(x, x, range(half, 2 * half)))
+        return x

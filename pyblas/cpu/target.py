@@ -1,0 +1,92 @@
+"""What the kernel generator knows of an instruction set, and the tiles and blocks that follow."""
+
+from dataclasses import dataclass
+
+from pyblas.core.dtypes import INT32, DType, sum_type
+from pyblas.jit.machine import HOST, Machine
+
+CACHE_LINE = 64
+
+# Packing widens 8-bit factors to int16, whatever their sign, and pairs them along k: one
+# instruction then multiplies and adds two of them per int32 lane, with no saturation.
+PAIRS = DType("int16")
+
+
+@dataclass(frozen=True)
+class Target:
+    """An instruction set. The register tile is `rows` x `vectors` accumulators."""
+
+    name: str
+    vector_bytes: int
+    rows: int
+    vectors: int
+    pair_dot: str | None = None  # LLVM's name for the instruction that multiplies int16 pairs
+    free_masks: bool = False  # whether masked loads and stores cost no more than plain ones
+
+
+def target_of(machine: Machine) -> Target:
+    """A tile fills the registers, less one row of B and one or two for values of A."""
+    if machine.has("avx512bw"):
+        dot = "avx512.vpdpwssd.512" if machine.has("avx512vnni") else "avx512.pmaddw.d.512"
+        return Target("avx512", 64, 8, 3, f"llvm.x86.{dot}", free_masks=True)
+    if machine.has("avx2") and machine.has("fma"):
+        return Target("avx2", 32, 6, 2, "llvm.x86.avx2.pmadd.wd")
+    if machine.triple.startswith(("aarch64", "arm64")):
+        return Target("neon", 16, 6, 4)
+    return Target("plain", 16, 4, 2, "llvm.x86.sse2.pmadd.wd" if "x86_64" in machine.triple else None)
+
+
+TARGET = target_of(HOST)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """How a micro-kernel multiplies: the types that it loads, and its tile of `rows` x `cols` sums."""
+
+    a: DType
+    b: DType
+    rows: int
+    vectors: int
+    target: Target = TARGET
+
+    @property
+    def sum(self) -> DType:
+        return INT32 if self.a == PAIRS else sum_type(self.a)
+
+    @property
+    def group(self) -> int:
+        """The values of k in one step."""
+        return 2 if self.a == PAIRS else 1
+
+    @property
+    def lanes(self) -> int:
+        return self.target.vector_bytes // self.sum.itemsize
+
+    @property
+    def cols(self) -> int:
+        return self.vectors * self.lanes
+
+    @property
+    def parts(self) -> int:
+        """The registers per vector of sums: complex keeps re(a) * b and im(a) * b apart."""
+        return 2 if self.sum.is_complex else 1
+
+
+def packed_type(factor: DType) -> DType:
+    return PAIRS if factor.is_8bit else factor
+
+
+def gemm_scheme(packed: DType, target: Target = TARGET) -> Scheme:
+    rows = target.rows // 2 if packed.is_complex else target.rows
+    return Scheme(packed, packed, rows, target.vectors, target)
+
+
+def steps_per_block(scheme: Scheme) -> int:
+    """kc, in steps. A panel of A stays in L1 while B streams past it, so it may take up to half."""
+    return max(HOST.l1 // 2 // (scheme.rows * scheme.sum.itemsize) // 128, 1) * 128
+
+
+# The block of B is read once per panel of A. It gets half of L2: A and C pass through the rest.
+B_BLOCK_BYTES = min(HOST.l2 // 2, 1 << 20)
+# The block of A is read once per block of B, from L3. The taller it is, the less often B is packed.
+A_BLOCK_BYTES = 8 << 20

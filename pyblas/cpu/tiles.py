@@ -1,0 +1,232 @@
+"""Tiles of sums that live in vector registers, as values that kernels pass around.
+
+Where an operation takes a `count`, it is the number of elements that exist of the last vector, or
+None if they all do.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import models, register_model
+
+from pyblas.core.dtypes import DType
+from pyblas.core.lanes import I32, Value, lane_type, vector_type
+from pyblas.cpu.simd import Simd
+from pyblas.cpu.target import PAIRS, Scheme
+from pyblas.jit.function import Call, Code, Context, primitive
+from pyblas.jit.system import WORD, word
+
+
+class Tile(types.Type):
+    def __init__(self, scheme: Scheme) -> None:
+        super().__init__(f"Tile({scheme})")
+        self.scheme = scheme
+
+
+@register_model(Tile)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, tile: Tile) -> None:
+        scheme = tile.scheme
+        registers = scheme.rows * scheme.vectors * scheme.parts
+        super().__init__(manager, tile, ir.ArrayType(vector_type(scheme.sum, scheme.lanes), registers))
+
+
+class _Registers(Simd):
+    """A tile taken apart: `sums[row, vector, part]`."""
+
+    def __init__(self, builder: ir.IRBuilder, scheme: Scheme, tile: Value, count: Value | None) -> None:
+        super().__init__(builder)
+        self.scheme, self.kind = scheme, tile.type.element
+        rows, vectors, parts = range(scheme.rows), range(scheme.vectors), range(scheme.parts)
+        cells = [(i, j, part) for i in rows for j in vectors for part in parts]
+        self.sums = dict(zip(cells, cgutils.unpack_tuple(builder, tile), strict=True))
+        last = self.first(count, self.kind, scheme.sum) if count and count.type == WORD else None
+        self.masks = [None] * (scheme.vectors - 1) + [last]
+
+    def tile(self) -> Value:
+        return cgutils.pack_array(self.ir, list(self.sums.values()))
+
+    def row_starts(self, address: Value, stride: Value, rows: Value) -> list[Value]:
+        """A tile may be one row too tall. Its last row then repeats the one before."""
+        index = [*map(WORD, range(self.scheme.rows - 1)), self.ir.sub(rows, WORD(1))]
+        return [self.at(address, self.ir.mul(stride, i)) for i in index]
+
+    def load_row(self, dtype: DType, pointer: Value) -> list[Value]:
+        stored = self.scheme.sum if dtype == PAIRS else dtype
+        kind, step = vector_type(stored, self.scheme.lanes), self.scheme.lanes * stored.itemsize
+        row = (self.load(kind, self.at(pointer, j * step), mask) for j, mask in enumerate(self.masks))
+        return [self.widen(vector, stored, self.kind.element) for vector in row]
+
+    def broadcast(self, pointer: Value) -> Value:
+        stored = self.scheme.sum if self.scheme.a == PAIRS else self.scheme.a
+        value = self.widen(self.load(lane_type(stored), pointer), stored, self.kind.element)
+        return self.splat(value, self.kind.count)
+
+    def accumulate(self, cell: tuple[int, int, int], x: Value, y: Value) -> None:
+        if self.scheme.a == PAIRS:
+            self.sums[cell] = self.dot_pairs(x, y, self.sums[cell], self.scheme.target.pair_dot)
+        else:
+            self.sums[cell] = self.multiply_add(x, y, self.sums[cell])
+
+    def sign(self, negative: Value) -> Value:
+        return self.ir.select(negative, self.kind.element(-1), self.kind.element(1))
+
+    def scaler(self, factor: Value) -> Code:
+        """A function from a vector, and perhaps another to add, to `factor` times it."""
+        count, is_complex = self.kind.count, self.scheme.sum.is_complex
+        real = self.splat(self.ir.extract_value(factor, 0) if is_complex else factor, count)
+        if is_complex:
+            imag = self.ir.extract_value(factor, 1)
+            is_real = self.ir.fcmp_ordered("==", imag, imag.type(0))
+            signed = self.alternate(self.ir.fneg(imag), imag, count)
+
+        def scale(x: Value, addend: Value | None = None) -> Value:
+            result = self.multiply(real, x) if addend is None else self.multiply_add(real, x, addend)
+            if is_complex:  # a real factor must not bring in 0 * inf
+                result = self.ir.select(is_real, result, self.multiply_add(signed, self.swap_pairs(x), result))
+            return result
+
+        return scale
+
+    def products(self, conj_a: Value, conj_b: Value) -> list[Value]:
+        """The sums of outer products, row by row, with the parts of complex ones put together."""
+        sums = list(self.sums.values())
+        if not self.scheme.sum.is_complex:
+            return sums
+        a, b, count = self.sign(conj_a), self.sign(conj_b), self.kind.count
+        of_real = self.alternate(a.type(1), b, count)
+        of_imag = self.alternate(self.ir.fneg(self.ir.fmul(a, b)), a, count)
+        return [
+            self.multiply_add(self.swap_pairs(imag), of_imag, self.multiply(real, of_real))
+            for real, imag in zip(sums[::2], sums[1::2], strict=True)
+        ]
+
+    def store_all(self, values: Sequence[Value], pointers: Sequence[Value], masks: Sequence[Value]) -> None:
+        for value, pointer, mask in zip(values, pointers, masks, strict=True):
+            self.store(value, pointer, mask)
+
+
+def _optional(count: types.Type) -> types.Type:
+    return count if count == types.none else word
+
+
+def zeros(scheme: Scheme) -> Code:
+    """A function that gives a tile of zeros."""
+    tile = Tile(scheme)
+    return primitive(lambda: Call(tile, (), lambda context, _: context.get_constant_null(tile)))
+
+
+@primitive
+def add_outer(tile: Tile, *args: types.Type) -> Call:
+    """`add_outer(tile, a, a_offset, a_stride, rows, b, b_offset, count)`
+
+    The tile plus the outer product of a column, with `a_stride` between its rows, and a contiguous row.
+    """
+    scheme = tile.scheme
+
+    def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> Value:
+        a, a_offset, a_stride, rows, b, b_offset, count = values
+        registers = _Registers(builder, scheme, sums, count)
+        row = registers.load_row(scheme.b, registers.at(b, b_offset))
+        for i, start in enumerate(registers.row_starts(a, a_stride, rows)):
+            for part in range(scheme.parts):
+                x = registers.broadcast(registers.at(start, a_offset, part * scheme.a.itemsize // 2))
+                for j, y in enumerate(row):
+                    registers.accumulate((i, j, part), x, y)
+        return registers.tile()
+
+    return Call(tile, (tile, *[word] * 6, _optional(args[-1])), emit)
+
+
+@primitive
+def update(tile: Tile, *args: types.Type) -> Call:
+    """`update(tile, alpha, conj_a, conj_b, beta, c, c_stride, rows, count)`
+
+    c = alpha * tile + beta * c, for sums from `add_outer`. If beta is 0, c is not read.
+    """
+    scheme, scalar = tile.scheme, tile.scheme.sum.numba
+
+    def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> None:
+        alpha, conj_a, conj_b, beta, c, c_stride, rows, count = values
+        registers = _Registers(builder, scheme, sums, count)
+        starts, step = registers.row_starts(c, c_stride, rows), scheme.target.vector_bytes
+        pointers = [registers.at(start, j * step) for start in starts for j in range(scheme.vectors)]
+        masks = registers.masks * scheme.rows
+        scaled = list(map(registers.scaler(alpha), registers.products(conj_a, conj_b)))
+        result = cgutils.alloca_once_value(builder, cgutils.pack_array(builder, scaled))
+        # Every load comes before any store, so a repeated row is stored twice with one value.
+        with builder.if_then(context.is_true(builder, scalar, beta)):
+            old = (registers.load(registers.kind, *place) for place in zip(pointers, masks, strict=True))
+            builder.store(cgutils.pack_array(builder, list(map(registers.scaler(beta), old, scaled))), result)
+        new = cgutils.unpack_tuple(builder, builder.load(result))
+        if masks[-1] is None or scheme.target.free_masks:
+            registers.store_all(new, pointers, masks)
+            return
+        with builder.if_else(builder.icmp_signed("==", count, WORD(scheme.lanes))) as (whole, partial):
+            with whole:
+                registers.store_all(new, pointers, [None] * len(new))
+            with partial:
+                registers.store_all(new, pointers, masks)
+
+    flag = types.boolean
+    return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, _optional(args[-1])), emit)
+
+
+@primitive
+def add_products(tile: Tile, *args: types.Type) -> Call:
+    """`add_products(tile, a, a_stride, x, index, count)`
+
+    The tile plus the elementwise products of each row of a with x, from their element `index` on.
+    With a count, only the last vector of each row takes part.
+    """
+    scheme, partial = tile.scheme, args[-1] != types.none
+
+    def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> Value:
+        a, a_stride, x, index, count = values
+        registers = _Registers(builder, scheme, sums, count)
+        first = scheme.vectors - 1 if partial else 0
+        registers.masks = registers.masks[first:]
+
+        def load(dtype: DType, start: Value) -> list[Value]:
+            return registers.load_row(dtype, registers.at(start, builder.mul(index, WORD(dtype.itemsize))))
+
+        factors = load(scheme.b, x)
+        for i, start in enumerate(registers.row_starts(a, a_stride, WORD(scheme.rows))):
+            for j, (u, v) in enumerate(zip(load(scheme.a, start), factors, strict=True), first):
+                for part in range(scheme.parts):
+                    registers.accumulate((i, j, part), u, registers.swap_pairs(v) if part else v)
+        return registers.tile()
+
+    return Call(tile, (tile, *[word] * 4, _optional(args[-1])), emit)
+
+
+@primitive
+def row_sums(tile: Tile, *_: types.Type) -> Call:
+    """`row_sums(tile, conj_a, conj_x)`: a tuple of each row's total, for sums from `add_products`."""
+    scheme = tile.scheme
+    result = types.UniTuple(scheme.sum.numba, scheme.rows)
+
+    def emit(context: Context, builder: ir.IRBuilder, sums: Value, conj_a: Value, conj_x: Value) -> Value:
+        registers = _Registers(builder, scheme, sums, None)
+
+        def lanes(row: int, part: int) -> list[Value]:
+            vectors = [registers.sums[row, j, part] for j in range(scheme.vectors)]
+            while len(vectors) > 1:
+                vectors = [*vectors[2:], registers.add(*vectors[:2])]
+            total = registers.fold(vectors[0], scheme.parts)
+            return [builder.extract_element(total, I32(i)) for i in range(scheme.parts)]
+
+        def complex_total(row: int) -> Value:
+            (real_real, imag_imag), (real_imag, imag_real) = lanes(row, 0), lanes(row, 1)
+            a, x = registers.sign(conj_a), registers.sign(conj_x)
+            real = builder.fsub(real_real, builder.fmul(builder.fmul(a, x), imag_imag))
+            imag = builder.fadd(builder.fmul(x, real_imag), builder.fmul(a, imag_real))
+            return context.make_tuple(builder, scheme.sum.numba, [real, imag])
+
+        totals = [complex_total(i) if scheme.sum.is_complex else lanes(i, 0)[0] for i in range(scheme.rows)]
+        return context.make_tuple(builder, result, totals)
+
+    return Call(result, (tile, types.boolean, types.boolean), emit)

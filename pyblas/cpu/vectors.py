@@ -1,0 +1,54 @@
+"""What gemv and dot share: inner products of contiguous runs, and how long sums are cut."""
+
+from typing import Any
+
+from pyblas.core.dtypes import DType
+from pyblas.core.views import Matrix, ceil_div, round_up
+from pyblas.cpu.elements import load, store
+from pyblas.cpu.target import Scheme
+from pyblas.cpu.tiles import add_products, row_sums, zeros
+from pyblas.cpu.workspace import B_AREA, workspace
+from pyblas.jit.function import Code, jit
+
+# A run of a vector stays in L1. After each one the sum moves into a wider total; that keeps 8-bit
+# sums inside int32, and float32 sums growing.
+RUN_BYTES = 16 << 10
+BYTES_PER_THREAD = 128 << 10  # about 5 microseconds of reading from cache: several times a launch
+MOST_SPLITS = 64
+
+
+def run_length(dtype: DType) -> int:
+    return RUN_BYTES // dtype.itemsize
+
+
+@jit
+def split_length(count: int, least: int) -> int:
+    """The length of the parts of a sum that threads may share. It must not depend on their number."""
+    return max(least, round_up(ceil_div(count, MOST_SPLITS), 64))
+
+
+@jit
+def contiguous(x: Matrix, slot: int) -> int:
+    """The address of a run, a column, with no gaps: its own, or that of a copy in the workspace."""
+    if x.row_stride == x.dtype.itemsize:
+        return x.address
+    copy = workspace() + B_AREA + slot * RUN_BYTES
+    for i in range(x.rows):
+        store(x.dtype, copy, i * x.dtype.itemsize, load(x.dtype, x.address, i * x.row_stride))
+    return copy
+
+
+def inner_products(scheme: Scheme) -> Code:
+    """`products(a, stride, conj_a, x, conj_x, count)`: a tuple of x times each of the tile's rows of a."""
+    cols, lanes, empty = scheme.cols, scheme.lanes, zeros(scheme)
+
+    @jit
+    def products(a: int, stride: int, conj_a: bool, x: int, conj_x: bool, count: int) -> Any:
+        tile, whole = empty(), count // cols * cols
+        for index in range(0, whole, cols):
+            tile = add_products(tile, a, stride, x, index, None)
+        for index in range(whole, count, lanes):
+            tile = add_products(tile, a, stride, x, index, count - index)
+        return row_sums(tile, conj_a, conj_x)
+
+    return products

@@ -1,0 +1,214 @@
+"""Raw memory, atomics and C functions for compiled code. An address is a plain integer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import lower_builtin, models, register_model
+
+from pyblas.jit.compiler import define_c_wrapper
+from pyblas.jit.function import Call, Code, Context, Handle, primitive, primitive_for, runtime_types, text
+
+word = types.intp
+WORD = cgutils.intp_t
+WORD_BYTES = 8
+
+
+def call_c(builder: ir.IRBuilder, name: str, *args: ir.Value, returns: ir.Type = WORD) -> ir.Value:
+    """Call a C function or an LLVM intrinsic, whose prototype follows from the arguments."""
+    prototype = ir.FunctionType(returns, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, prototype, name), args)
+
+
+def c_function(name: str, result: types.Type = word) -> Code:
+    """The C function `name`. Its pointer and integer arguments are all passed as words."""
+
+    @primitive
+    def call(*args: types.Type) -> Call:
+        def emit(context: Context, builder: ir.IRBuilder, *values: ir.Value) -> ir.Value:
+            return call_c(builder, name, *values, returns=context.get_value_type(result))
+
+        return Call(result, [word if t == types.boolean else t for t in runtime_types(args)], emit)
+
+    return call
+
+
+def address_of(name: str, address: int | None = None) -> Code:
+    """A function that gives the address of a global symbol, which is defined here if it is given.
+
+    Cached code must find addresses by name, since they differ from one process to the next.
+    """
+    if address is not None:
+        llvm.add_symbol(name, address)
+
+    def emit(context: Context, builder: ir.IRBuilder) -> ir.Value:
+        module = builder.module
+        return builder.ptrtoint(module.globals.get(name) or ir.GlobalVariable(module, WORD, name), WORD)
+
+    return primitive(lambda: Call(word, (), emit))
+
+
+def _pointer_cast(element: types.Type) -> Code:
+    kind = types.CPointer(element)
+    call = Call(kind, [word], lambda c, b, address: b.inttoptr(address, c.get_value_type(kind)))
+    return primitive(lambda _: call)
+
+
+# words(address)[i] reads or writes the i-th word there.
+words, ints, chars = map(_pointer_cast, (word, types.int32, types.uint8))
+
+
+@primitive
+def stack(size: types.IntegerLiteral) -> Call:
+    """The address of `size` words that last until the calling function returns."""
+    room = ir.ArrayType(WORD, size.literal_value)
+    return Call(word, [word], lambda c, b, _: b.ptrtoint(cgutils.alloca_once(b, room), WORD))
+
+
+@primitive
+def spill(value: types.Type) -> Call:
+    """The address of a copy of `value` on the calling function's stack."""
+    return Call(word, [value], lambda c, b, v: b.ptrtoint(cgutils.alloca_once_value(b, v), WORD))
+
+
+def loader(kind: types.Type) -> Code:
+    """A function that reads back a spilled value of the type `kind`."""
+
+    def emit(context: Context, builder: ir.IRBuilder, address: ir.Value) -> ir.Value:
+        return builder.load(builder.inttoptr(address, context.get_value_type(kind).as_pointer()))
+
+    return primitive(lambda _: Call(kind, [word], emit))
+
+
+@primitive_for(lambda items, index, value: (*items[:index], value, *items[index + 1 :]))
+def replaced(items: types.UniTuple, *_: types.Type) -> Call:
+    """The tuple of integers `items` with `value` at `index`."""
+    items = types.UniTuple(word, len(items))
+
+    def emit(context: Context, builder: ir.IRBuilder, old: Any, index: Any, value: Any) -> ir.Value:
+        new = [
+            builder.select(builder.icmp_signed("==", index, WORD(i)), value, item)
+            for i, item in enumerate(cgutils.unpack_tuple(builder, old))
+        ]
+        return context.make_tuple(builder, items, new)
+
+    return Call(items, [items, word, items.dtype], emit)
+
+
+@primitive
+def callback(function: Handle) -> Call:
+    """The address at which C code, or `call_address`, can call a function from words to a word."""
+    unit = function.function.unit((word,) * function.function.python.__code__.co_argcount)
+
+    def emit(context: Context, builder: ir.IRBuilder, _: Any) -> ir.Value:
+        context.add_linking_libs([unit])
+        wrapper = define_c_wrapper(builder.module, unit, builder.module.get_unique_name("callback"))
+        wrapper.linkage = "internal"
+        return builder.ptrtoint(wrapper, WORD)
+
+    return Call(word, [function], emit)
+
+
+@primitive
+def call_address(*args: types.Type) -> Call:
+    """Call the C function at the first argument with the others."""
+
+    def emit(context: Context, builder: ir.IRBuilder, address: ir.Value, *values: ir.Value) -> ir.Value:
+        prototype = ir.FunctionType(WORD, [WORD] * len(values))
+        return builder.call(builder.inttoptr(address, prototype.as_pointer()), values)
+
+    return Call(word, [word] * len(args), emit)
+
+
+def _atomic(emit: Code) -> Code:
+    def on_word(context: Context, builder: ir.IRBuilder, address: ir.Value, *values: ir.Value) -> Any:
+        return emit(builder, builder.inttoptr(address, WORD.as_pointer()), *values)
+
+    return primitive(lambda *args: Call(word, [word] * len(args), on_word))
+
+
+# Each takes an address, is sequentially consistent, and returns the word that was there.
+atomic_load = _atomic(lambda b, at: b.load_atomic(at, "seq_cst", WORD_BYTES))
+atomic_add = _atomic(lambda b, at, value: b.atomic_rmw("add", at, value, "seq_cst"))
+atomic_swap = _atomic(lambda b, at, value: b.atomic_rmw("xchg", at, value, "seq_cst"))
+
+
+@primitive
+def repeat(count: types.IntegerLiteral, body: Handle, *args: types.Type) -> Call:
+    """An unrolled loop of `body(i, *args)`. What the body returns replaces the first of `args`."""
+    call = body.function.resolve((word, *args))
+
+    def emit(context: Context, builder: ir.IRBuilder, _count: Any, _body: Any, state: Any, *rest: Any) -> Any:
+        for i in range(count.literal_value):
+            result = call.emit(context, builder, WORD(i), state, *rest)
+            state = state if call.result == types.none else result
+        return None if call.result == types.none else state
+
+    return Call(call.result, (word, body, *call.args[1:]), emit)
+
+
+def switch(*functions: Any) -> Code:
+    """A function of `(index, *args)` that calls `functions[index](*args)`, which returns nothing."""
+
+    @primitive
+    def call(_: types.Type, *args: types.Type) -> Call:
+        calls = [function.resolve(args) for function in functions]
+
+        def emit(context: Context, builder: ir.IRBuilder, index: ir.Value, *values: ir.Value) -> None:
+            done = builder.append_basic_block()
+            table = builder.switch(index, done)
+            for i, case in enumerate(calls):
+                builder.position_at_end(builder.append_basic_block())
+                table.add_case(WORD(i), builder.block)
+                case.emit(context, builder, *values)
+                builder.branch(done)
+            builder.position_at_end(done)
+
+        return Call(types.none, (word, *calls[0].args), emit)
+
+    return call
+
+
+def map_named(functions: Sequence[Any], names: Sequence[str]) -> Code:
+    """A function of `(items, *args)` that gives the tuple of `functions[i](items[i], names[i], *args)`."""
+
+    @primitive
+    def call(items: types.BaseTuple, *args: types.Type) -> Call:
+        calls = [function.resolve((item, text, *args)) for function, item in zip(functions, items, strict=True)]
+        result = types.Tuple([case.result for case in calls])
+
+        def emit(context: Context, builder: ir.IRBuilder, packed: ir.Value, *values: ir.Value) -> ir.Value:
+            labels = (context.insert_const_string(builder.module, name) for name in names)
+            parts = zip(calls, cgutils.unpack_tuple(builder, packed, len(calls)), labels, strict=True)
+            results = [case.emit(context, builder, item, label, *values) for case, item, label in parts]
+            return context.make_tuple(builder, result, results)
+
+        return Call(result, (items, *args), emit)
+
+    return call
+
+
+class _Iterator(types.SimpleIteratorType):
+    def __init__(self, advance: Any) -> None:
+        super().__init__(f"iterator({advance._numba_type_})", word)
+        self.advance = advance
+
+
+register_model(_Iterator)(lambda manager, kind: models.PrimitiveModel(manager, kind, WORD))
+
+
+@lower_builtin("iternext", _Iterator)
+@iternext_impl(RefType.UNTRACKED)
+def _next(context: Context, builder: ir.IRBuilder, signature: Any, values: Any, result: Any) -> None:
+    item = signature.args[0].advance.resolve((word,)).emit(context, builder, *values)
+    result.set_valid(builder.icmp_signed(">=", item, WORD(0)))
+    result.yield_(item)
+
+
+def iterator(advance: Code) -> Code:
+    """A function of a word `state`, which gives an iterator over `advance(state)` until that is negative."""
+    return primitive(lambda _: Call(_Iterator(advance), [word], lambda context, builder, state: state))

@@ -1,0 +1,41 @@
+"""Copies of operands that kernels cannot use as they are."""
+
+from typing import Any
+
+from pyblas.core.dtypes import DType, scale_type
+from pyblas.core.views import Array, Matrix, Spec, Tensor, as_matrix, as_tensor, elements, op, size
+from pyblas.ops import device as kernels
+from pyblas.jit.function import Code, generic, jit
+
+
+@generic
+def copy(device: Any, x: Spec, dtype: DType, *_: Any) -> Code:
+    """`copy(device, x, dtype, fortran, name)`: an `Array` or a `Tensor` as a new array of that dtype."""
+    one, zero = map(scale_type(dtype).scalar, (1, 0))
+
+    def convert(device: Any, x: Tensor, dtype: DType, fortran: bool, name: str) -> Array:
+        new: Array = kernels.allocate(device, dtype, x.shape, fortran, name)
+        if size(x.shape):
+            kernels.update(device, one, as_tensor(x), zero, as_tensor(new))
+        return new
+
+    return convert
+
+
+@generic
+def usable(device: Any, x: Spec, dtype: DType, overlaps: Any) -> Code:
+    """The tensor x in `dtype`: a copy if it has another, or if it `overlaps` the output."""
+
+    @jit
+    def copied(device: Any, x: Tensor, dtype: DType, overlaps: bool) -> Tensor:
+        fortran = abs(x.strides[0]) < abs(x.strides[-1])
+        return as_tensor(copy(device, x, dtype, fortran, "a copy of an operand"))  # type: ignore[no-any-return]
+
+    if x.dtype != dtype:
+        return copied
+    return lambda device, x, dtype, overlaps: copied(device, x, dtype, True) if overlaps else x
+
+
+@jit
+def usable_matrix(device: Any, a: Matrix, dtype: DType, overlaps: bool) -> Matrix:
+    return op(as_matrix(usable(device, elements(a), dtype, overlaps)), False, a.conj)

@@ -1,0 +1,88 @@
+"""What an operation asks of the device that it runs on: memory, and kernels.
+
+Calls on host arrays are compiled, and their `device` is the address of a frame on the caller's
+stack. Calls on GPU arrays run the same operations in the interpreter, and their `device` is an
+object with a method for each of the functions here.
+"""
+
+from typing import Any
+
+from pyblas.core.dtypes import NAMES, DType
+from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
+from pyblas.cpu import dot as cpu_dot
+from pyblas.cpu import elementwise as cpu_elementwise
+from pyblas.cpu import gemm as cpu_gemm
+from pyblas.cpu import gemv as cpu_gemv
+from pyblas.jit.compiler import Types
+from pyblas.jit.errors import require_memory
+from pyblas.jit.function import Call, Code, Function, generic, jit
+from pyblas.jit.system import call_address, spill, stack, words
+
+# The words of a frame. The caller supplies an allocator, and releases the owners after the call:
+#     allocator(index in NAMES, ndim, &shape, fortran, bytes, &address) -> an owner, or 0
+ALLOCATOR, COUNT, OWNERS = range(3)
+FRAME_WORDS = 16
+
+
+class Service(Function):
+    """A function of `(device, *args)`: the method `name` of a GPU, or `host` in compiled code."""
+
+    def __init__(self, name: str, host: Any, takes_device: bool) -> None:
+        super().__init__(lambda device, *args: getattr(device, name)(*args))
+        self.host, self.takes_device = host, takes_device
+
+    def resolve(self, args: Types) -> Call:
+        if self.takes_device:
+            return self.host.resolve(args)  # type: ignore[no-any-return]
+        call = self.host.resolve(args[1:])
+        return Call(call.result, (args[0], *call.args), lambda c, b, _, *values: call.emit(c, b, *values))
+
+
+@generic
+def _allocate(frame: int, dtype: DType, *_: Any) -> Code:
+    index = NAMES.index(dtype.name)
+
+    def allocate(frame: int, dtype: DType, shape: Shape, fortran: bool, name: str) -> Array:
+        record, address, nbytes, owner = words(frame), stack(1), float(dtype.itemsize), 0
+        for extent in shape + (1,):
+            nbytes *= extent
+        if nbytes < 2.0**62 and OWNERS + record[COUNT] < FRAME_WORDS:
+            count = size(shape) * dtype.itemsize
+            owner = call_address(record[ALLOCATOR], index, len(shape), spill(shape), fortran, count, address)
+        require_memory(owner != 0, "there is no memory for {}, of shape {} and dtype {}", name, shape, dtype)
+        record[OWNERS + record[COUNT]] = owner
+        record[COUNT] += 1
+        strides = dense_strides(shape, dtype.itemsize, fortran)
+        return Array(dtype, words(address)[0], shape, strides, True, name, owner, frame)
+
+    return allocate
+
+
+@generic
+def _dot(x: Spec, y: Spec, dtype: DType) -> Code:
+    cast = dtype.scalar
+
+    def dot(x: Matrix, y: Matrix, dtype: DType) -> Any:
+        return cast(cpu_dot.dot(x, y))
+
+    return dot
+
+
+def _kernel(name: str, host: Any) -> Code:
+    return Service(name, host, takes_device=False)
+
+
+# allocate(device, dtype, shape, fortran, name): a new array, which lasts at least until the call ends.
+allocate: Code = Service("allocate", _allocate, takes_device=True)
+
+# Kernels take operands that are not empty and that do not overlap the output.
+gemm = _kernel("gemm", cpu_gemm.gemm)
+gemv = _kernel("gemv", cpu_gemv.gemv)
+dots = _kernel("dots", cpu_dot.dots)
+update = _kernel("update", cpu_elementwise.update)
+fill = _kernel("fill", cpu_elementwise.fill)
+
+# dot(device, x, y, dtype): a scalar on the host and a 0-d array on a GPU. It may be an empty sum.
+dot = _kernel("dot", _dot)
+# to_host(device, result of dot): a scalar everywhere. A GPU is waited for.
+to_host = _kernel("to_host", jit(lambda value: value))

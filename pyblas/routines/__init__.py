@@ -1,0 +1,1 @@
+"""How one front-end function becomes a public routine, callable from Python and from `@njit` code."""

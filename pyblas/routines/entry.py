@@ -1,0 +1,130 @@
+"""The native entry: compiled code that CPython calls as a built-in function.
+
+An entry serves one routine and one list of view types. It binds plain arguments, keywords too, and
+passes any other call on unchanged. It has no address built in: all come in its tuple of constants.
+"""
+
+import ctypes
+from collections.abc import Sequence
+from typing import Any
+
+from numba import types
+
+from pyblas.core.views import Array
+from pyblas.jit.compiler import Types, Unit, lower
+from pyblas.jit.errors import EXCEPTIONS, attempt
+from pyblas.jit.function import Code, jit
+from pyblas.jit.library import Exported, provide
+from pyblas.jit.system import callback, loader, map_named, spill, stack, word, words
+from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
+from pyblas.routines import objects as py
+from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind
+
+OTHERWISE, FAIL, NAMES, DEFAULTS, TOKENS, LENIENT = range(6)  # the constants
+LONG_CALL = 4096  # from an operand of so many elements on, releasing the GIL costs under 1%
+_FASTCALL_WITH_KEYWORDS = 0x82
+
+
+@jit
+def _bind(constants: int, args: int, count: int, keywords: int, slots: int) -> bool:
+    """Put each parameter's argument and token in `slots`, or return False."""
+    names, pairs = py.item(constants, NAMES), words(slots)
+    if count > py.length(names):
+        return False
+    for i in range(py.length(names)):
+        pairs[2 * i] = words(args)[i] if i < count else 0
+    for j in range(py.length(keywords) if keywords else 0):
+        i = py.position(names, py.item(keywords, j))
+        if i < count:
+            return False
+        pairs[2 * i] = words(args)[count + j]
+    for i in range(py.length(names)):
+        if pairs[2 * i] == 0 or (pairs[2 * i] == py.none() and py.item(py.item(constants, LENIENT), i) != py.none()):
+            pairs[2 * i] = py.item(py.item(constants, DEFAULTS), i)  # no reader takes a missing one
+        pairs[2 * i + 1] = py.item(py.item(constants, TOKENS), i)
+    return True
+
+
+@jit
+def _raise(constants: int, code: int, message: int) -> None:
+    arguments = py.new_int(code), py.new_int(message)
+    py.call_object(py.item(constants, FAIL), spill(arguments), 2, 0)
+    for argument in arguments:
+        py.decref(argument)
+
+
+@jit
+def _shared(instance: int) -> int:
+    py.incref(instance)
+    return instance
+
+
+def _boxer(result: types.Type) -> Code:
+    if result == types.none:
+        return jit(lambda _: _shared(py.none()))
+    if getattr(result, "instance_class", None) is Array:
+        return jit(lambda array: _shared(array.owner))
+    if isinstance(result, types.Complex):
+        return jit(lambda value: py.new_complex(types.float64(value.real), types.float64(value.imag)))
+    if isinstance(result, types.Float):
+        return jit(lambda value: py.new_float(types.float64(value)))
+    new = py.new_int if result.signed else py.new_unsigned
+    return jit(lambda value: new(word(value)))
+
+
+def _unit(body: Exported, kinds: Sequence[Kind], views: Types) -> Unit:
+    readers = [kind.reader(view) for kind, view in zip(kinds, views, strict=True)]
+    read = map_named(readers, [kind.name for kind in kinds])
+    pairs, room = loader(types.UniTuple(types.UniTuple(word, 2), len(kinds))), 2 * len(kinds)
+    box = _boxer(body.symbol(views).result)
+
+    def enter(constants: int, args: int, count: int, keywords: int) -> int:
+        slots, frame, tally = stack(room), stack(FRAME_WORDS), spill((0, 0))
+        if _bind(constants, args, count, keywords, slots):
+            values = read(pairs(slots), frame, tally)
+            if not words(tally)[MISMATCH]:
+                record = words(frame)
+                record[ALLOCATOR], record[COUNT] = callback(py.allocate), 0
+                thread = py.release_gil() if words(tally)[ELEMENTS] >= LONG_CALL else 0
+                code, message, result = attempt(body, *values)
+                if thread:
+                    py.restore_gil(thread)
+                answer = 0 if code else box(result)
+                for i in range(record[COUNT]):
+                    py.decref(record[OWNERS + i])
+                if code:
+                    _raise(constants, code, message)
+                return answer
+        return py.call_object(py.item(constants, OTHERWISE), args, count, keywords)  # type: ignore[no-any-return]
+
+    return lower(enter, (word,) * 4)
+
+
+class _MethodDef(ctypes.Structure):
+    _fields_ = (("name", ctypes.c_char_p), ("call", ctypes.c_void_p), ("flags", ctypes.c_int), ("doc", ctypes.c_char_p))
+
+
+_new_function = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)(
+    ("PyCFunction_NewEx", ctypes.pythonapi)
+)
+_free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
+
+
+def native_entry(
+    name: str, body: Exported, kinds: Sequence[Kind], views: Types, tokens: tuple[object, ...], otherwise: Code
+) -> Any:
+    """A built-in function that runs `body` on arguments with these views, and `otherwise` on all others."""
+
+    def fail(code: int, message: int) -> None:
+        reason = ctypes.string_at(message).decode(errors="replace") if message else "internal error"
+        _free(message)
+        raise EXCEPTIONS.get(code, SystemError)(f"{name}: {reason}")
+
+    py.learn_dtypes()
+    label = f"{name} from Python({', '.join(map(str, views))})"
+    symbol = provide(label, lambda: _unit(body, kinds, views), c_abi=True, unroll=False)
+    definition = _MethodDef(name.encode(), symbol.address, _FASTCALL_WITH_KEYWORDS, None)
+    names, defaults = tuple(kind.name for kind in kinds), tuple(kind.omitted for kind in kinds)
+    lenient = tuple(kind.lenient or None for kind in kinds)
+    constants = otherwise, fail, names, defaults, tokens, lenient, definition
+    return _new_function(ctypes.addressof(definition), constants, None)

@@ -1,0 +1,224 @@
+"""Routines in `@njit` code.
+
+A user's function holds no code or address of ours, only a key. On its first call it trades the key
+for the address of an *adapter*, which is compiled and cached here like any kernel. So the function
+can be cached, and it compiles as quickly as if it called C.
+"""
+
+import ctypes
+import pickle
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import llvmlite.binding as llvm
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+from numba.core.typing.templates import fold_arguments
+from numba.extending import NativeValue, models, register_model, unbox
+from numba.np.arrayobj import populate_array
+
+from pyblas.core.views import Array
+from pyblas.jit.cache import FINGERPRINT
+from pyblas.jit.compiler import Types, Unit, lower
+from pyblas.jit.errors import BAD_TYPE, BAD_VALUE, MESSAGE_BYTES, NO_MEMORY, Refusal, attempt
+from pyblas.jit.function import Context, describe, jit
+from pyblas.jit.library import Symbol, provide
+from pyblas.jit.system import WORD, c_function, call_address, call_c, callback, map_named, stack, word, words
+from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
+
+if TYPE_CHECKING:
+    from pyblas.routines.routine import Routine
+
+_runtime = c_function("NRT_get_api")
+_ALLOCATE, _ACQUIRE, _RELEASE, _DATA = 0, 3, 4, 5  # places in that table of functions
+
+
+@jit
+def _allocate(index: int, ndim: int, shape: int, fortran: int, nbytes: int, address: int) -> int:
+    owner: int = call_address(words(_runtime())[_ALLOCATE], nbytes)
+    if owner:
+        words(address)[0] = call_address(words(_runtime())[_DATA], owner)
+    return owner
+
+
+@jit
+def _acquire(array: Array) -> None:
+    if array.owner:
+        call_address(words(_runtime())[_ACQUIRE], array.owner)
+
+
+def _is_array(view: types.Type) -> bool:
+    return getattr(view, "instance_class", None) is Array
+
+
+def _unit(routine: "Routine", args: Types) -> Unit:
+    converters = [kind.converter(arg) for kind, arg in zip(routine.kinds, args, strict=True)]
+    convert, body = map_named(converters, [kind.name for kind in routine.kinds]), routine.body
+    run: Any = jit(lambda values, frame: body(*convert(values, frame)))
+    keep = _acquire if _is_array(run.resolve((types.Tuple(args), word)).result) else jit(lambda _: None)
+
+    def adapt(values: tuple[Any, ...]) -> tuple[int, int, Any]:
+        frame = stack(FRAME_WORDS)
+        record = words(frame)
+        record[ALLOCATOR], record[COUNT] = callback(_allocate), 0
+        code, message, result = attempt(run, values, frame)
+        if not code:
+            keep(result)
+        for i in range(record[COUNT]):
+            call_address(words(_runtime())[_RELEASE], record[OWNERS + i])
+        return code, message, result
+
+    return lower(adapt, (types.Tuple(args),))
+
+
+def _adapter(routine: "Routine", args: Types) -> Symbol:
+    rtsys.initialize(cpu_target.target_context)
+    return provide(f"{routine.__name__} from Numba({', '.join(map(str, args))})", lambda: _unit(routine, args))
+
+
+@ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_ssize_t)
+def _resolve(address: int, length: int) -> int:
+    """The adapter for a key, or 0. Functions cached under any version call this, so it must never change."""
+    version, _, call = ctypes.string_at(address, length).partition(b":")
+    return _adapter(*pickle.loads(call)).address if version.decode() == FINGERPRINT else 0
+
+
+llvm.add_symbol("pyblas.resolve", ctypes.cast(_resolve, ctypes.c_void_p).value)
+
+
+def require_version(fingerprint: str) -> Any:
+    """Runs while Numba unpickles a cached function. To Numba, an OSError means: compile it again."""
+    if fingerprint != FINGERPRINT:
+        raise OSError("the function was cached with another version of pyblas")
+    return _VERSION
+
+
+class _Version:
+    def __call__(self) -> None:
+        """Numba calls what it finds in `reload_init`. The check is done by then."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return require_version, (FINGERPRINT,)
+
+
+_VERSION = _Version()
+
+
+def _throw(code: int, message: str) -> None:
+    if code == BAD_VALUE:
+        raise ValueError(message)
+    if code == BAD_TYPE:
+        raise TypeError(message)
+    if code == NO_MEMORY:
+        raise MemoryError(message)
+    raise RuntimeError(message)
+
+
+def _emit_throw(context: Context, builder: ir.IRBuilder, name: str, code: ir.Value, message: ir.Value) -> None:
+    string = cgutils.create_struct_proxy(types.unicode_type)(context, builder)
+    room = WORD(len(name) + 2 + MESSAGE_BYTES)
+    string.meminfo = context.nrt.meminfo_alloc(builder, room)
+    string.data = context.nrt.meminfo_data(builder, string.meminfo)
+    reason = builder.inttoptr(message, cgutils.voidptr_t)
+    stale = context.insert_const_string(builder.module, "its caller was cached with another pyblas; clear that cache")
+    shown = builder.select(cgutils.is_null(builder, reason), stale, reason)
+    string.length = builder.sext(cgutils.snprintf(builder, string.data, room, f"{name}: %s", shown), WORD)
+    string.kind, string.hash = string.kind.type(1), string.hash.type(-1)
+    call_c(builder, "free", reason, returns=ir.VoidType())
+    context.compile_internal(builder, _throw, types.none(word, types.unicode_type), [code, string._getvalue()])
+
+
+def _emit_address(context: Context, builder: ir.IRBuilder, key: bytes) -> ir.Value:
+    slot = cgutils.add_global_variable(builder.module, WORD, builder.module.get_unique_name("pyblas.adapter"))
+    slot.linkage, slot.initializer = "internal", WORD(0)
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load_atomic(slot, "acquire", 8))):
+        constant = builder.bitcast(context.insert_const_bytes(builder.module, key), cgutils.voidptr_t)
+        builder.store_atomic(call_c(builder, "pyblas.resolve", constant, WORD(len(key))), slot, "release", 8)
+    return builder.load_atomic(slot, "acquire", 8)
+
+
+def _emit_array(context: Context, builder: ir.IRBuilder, signature: Any, view: ir.Value, values: Any) -> ir.Value:
+    """A returned `Array` as a Numba array. If it is an argument, Python gets that very object back."""
+    kind = signature.return_type
+    fields = Array(*cgutils.unpack_tuple(builder, view, len(Array._fields)))
+    array = context.make_array(kind)(context, builder)
+    populate_array(
+        array,
+        builder.inttoptr(fields.address, array.data.type),
+        cgutils.unpack_tuple(builder, fields.shape, kind.ndim),
+        cgutils.unpack_tuple(builder, fields.strides, kind.ndim),
+        context.get_abi_sizeof(array.data.type.pointee),
+        builder.inttoptr(fields.owner, array.meminfo.type),
+    )
+    for arg, value in zip(signature.args, values, strict=True):
+        if isinstance(arg, types.Array) and arg.dtype == kind.dtype:
+            given = context.make_array(arg)(context, builder, value)
+            array.parent = builder.select(builder.icmp_unsigned("==", given.data, array.data), given.parent, array.parent)
+    return array._getvalue()
+
+
+@cache
+def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
+    """The signature of a call, and its lowering."""
+    outcome = _adapter(routine, args).result
+    result = outcome[2]
+    if returns_array := _is_array(result):
+        dtype, ndim = describe(result)
+        passed = [arg for kind, arg in zip(routine.kinds, args, strict=True) if getattr(kind, "is_output", False)]
+        new = types.Array(dtype.numba, ndim, routine.order if ndim > 1 else "C")
+        result = next((arg for arg in passed if arg != types.none), new)
+    key = f"{FINGERPRINT}:".encode() + pickle.dumps((routine, args))
+
+    def emit(context: Context, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
+        context.active_code_library._reload_init.add(_VERSION)
+        packed, address = types.Tuple(args), _emit_address(context, builder, key)
+        answer = cgutils.alloca_once_value(builder, context.get_constant_null(outcome))
+        with builder.if_then(cgutils.is_not_null(builder, address), likely=True):
+            adapter = builder.inttoptr(address, context.call_conv.get_function_type(outcome, [packed]).as_pointer())
+            arguments = [context.make_tuple(builder, packed, values)]
+            builder.store(context.call_conv.call_function(builder, adapter, outcome, [packed], arguments)[1], answer)
+        code, message, value = cgutils.unpack_tuple(builder, builder.load(answer), 3)
+        failed = builder.or_(cgutils.is_null(builder, address), cgutils.is_not_null(builder, code))
+        with cgutils.if_unlikely(builder, failed):
+            _emit_throw(context, builder, routine.__name__, code, message)
+        value = builder.select(failed, value.type(None), value)  # inside `try`, the caller goes on and drops it
+        return _emit_array(context, builder, signature, value, values) if returns_array else value
+
+    cpu_target.target_context.insert_func_defn([(emit, emit, (types.VarArg(types.Any),))])
+    return result(*args).replace(pysig=routine.__signature__), emit
+
+
+class RoutineType(types.Callable, types.Dummy):
+    """The Numba type of one routine."""
+
+    def __init__(self, routine: "Routine") -> None:
+        super().__init__(f"{routine.__module__}.{routine.__name__}")
+        self.routine = routine
+
+    def get_call_type(self, context: Any, args: Types, keywords: dict[str, types.Type]) -> Any:
+        kinds = self.routine.kinds
+
+        def given(index: int, _: Any, arg: types.Type) -> types.Type:
+            return kinds[index].passed_as(arg)
+
+        def omitted(index: int, _: Any, default: Any) -> types.Type:
+            return given(index, _, types.maybe_literal(default) or context.resolve_value_type(default))
+
+        folded = fold_arguments(self.routine.__signature__, args, keywords, given, omitted, None)
+        try:
+            return _call(self.routine, folded)[0]
+        except Refusal as refusal:
+            raise refusal.by(self.routine.__name__) from None
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return _call(self.routine, tuple(signature.args))[1]
+
+    def get_call_signatures(self) -> tuple[list[Any], bool]:
+        return [], True
+
+
+register_model(RoutineType)(models.OpaqueModel)
+unbox(RoutineType)(lambda kind, routine, unboxer: NativeValue(unboxer.context.get_dummy_value()))

@@ -1,0 +1,138 @@
+"""The kinds of parameter that take an array."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from pyblas.core.dtypes import DType, named, output_types
+from pyblas.core.views import Array, size
+from pyblas.jit.errors import Refusal
+from pyblas.jit.function import Call, Code, Context, describe, jit, primitive, text
+from pyblas.jit.system import WORD, ints, loader, spill, word, words
+from pyblas.ops.copies import copy
+from pyblas.routines import objects as py
+from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind, read_none
+from pyblas.routines.tensors import settled
+
+
+def _shape_type(ndim: int) -> types.Type:
+    return types.Tuple([word] * ndim)
+
+
+def _array_type(dtype: DType, ndim: int) -> types.Type:
+    shape = _shape_type(ndim)
+    return types.NamedTuple([dtype._numba_type_, word, shape, shape, types.boolean, text, word, word], Array)
+
+
+@cache
+def _array_reader(dtype: DType, ndim: int) -> Code:
+    read_shape, swapped, empty = loader(_shape_type(ndim)), dtype.swapped, (0,) * (ndim + 1)
+
+    def read(argument: tuple[int, int], name: str, frame: int, tally: int) -> Array:
+        array, scalar_type = argument
+        if not py.is_array_of(array, scalar_type, swapped, ndim):
+            words(tally)[MISMATCH] = 1
+            return Array(dtype, 0, read_shape(spill(empty)), read_shape(spill(empty)), False, name, array, frame)
+        shape, strides = read_shape(py.field(array, py.SHAPE)), read_shape(py.field(array, py.STRIDES))
+        words(tally)[ELEMENTS] |= size(shape)
+        writable = ints(array + py.FLAGS)[0] & py.WRITEABLE != 0
+        return Array(dtype, py.field(array, py.DATA), shape, strides, writable, name, array, frame)
+
+    return jit(read)
+
+
+@primitive
+def _view_numba_array(kind: types.Array, *_: types.Type) -> Call:
+    result = _array_type(DType(str(kind.dtype)), kind.ndim)
+
+    def emit(context: Context, builder: ir.IRBuilder, value: ir.Value, name: ir.Value, frame: ir.Value) -> ir.Value:
+        array = context.make_array(kind)(context, builder, value)
+        shape, strides = (
+            context.make_tuple(builder, result[2], cgutils.unpack_tuple(builder, items, kind.ndim))
+            for items in (array.shape, array.strides)
+        )
+        address, owner = builder.ptrtoint(array.data, WORD), builder.ptrtoint(array.meminfo, WORD)
+        dtype, writable = context.get_constant_null(result[0]), cgutils.bool_t(kind.mutable)
+        return context.make_tuple(builder, result, [dtype, address, shape, strides, writable, name, owner, frame])
+
+    return Call(result, (kind, text, word), emit)
+
+
+@dataclass(frozen=True)
+class Operand(Kind):
+    """An `Array`, or None if that is the default. A lenient one is cast to the routine's dtype."""
+
+    ndim: int | None = None
+    is_output: bool = False
+
+    @property
+    def _required(self) -> DType | None:
+        return output_types(self.dtype, self.dtype)[0] if self.dtype and self.is_output else self.dtype
+
+    def checked(self, name: str, ndim: int, swapped: bool = False) -> DType:
+        """The dtype of an argument whose elements NumPy calls `name`, if this parameter takes it."""
+        dtype = named(name, self.name, swapped)
+        if self._required not in (None, dtype.native) and not self.lenient:
+            raise Refusal(TypeError, f"{self.name} must have dtype {self._required}, not {name}")
+        if self.ndim not in (None, ndim):
+            raise Refusal(ValueError, f"{self.name} must be {self.ndim}-dimensional, not {ndim}-dimensional")
+        return dtype
+
+    def cast(self, array: Array) -> Array:
+        """An array of a GPU, with the dtype that the front end expects."""
+        if self.lenient and array.dtype != self.dtype:
+            return copy(array.device, array, self.dtype, True, self.name)  # type: ignore[no-any-return]
+        return array
+
+    def plain(self, value: Any) -> Any:
+        if value is None:
+            if self.default is not None:
+                raise self.refusal("an array", value)
+            return None
+        try:
+            array = self._host_array(value)
+        except (TypeError, ValueError, BufferError, RuntimeError, OverflowError) as error:
+            wanted = "an array that can be written in place" if self.is_output else "an array of numbers"
+            raise Refusal(TypeError, f"{self.name} must be {wanted}, not {type(value).__name__}: {error}") from error
+        self.checked(array.dtype.name, array.ndim)
+        return array
+
+    def _host_array(self, value: Any) -> np.ndarray:
+        dtype = self.dtype and self.dtype.name
+        if not isinstance(value, np.ndarray):
+            if hasattr(value, "__dlpack__"):
+                value = np.from_dlpack(settled(value, self.name, self.is_output))
+            elif self.is_output:
+                value = np.asarray(memoryview(value))
+            else:
+                value = np.asarray(value, dtype if isinstance(value, list | tuple) else None)
+        return value.astype(dtype, order="F") if self.lenient and value.dtype != dtype else value  # type: ignore[no-any-return]
+
+    def view_type(self, plain: Any) -> types.Type:
+        if plain is None:
+            return types.none
+        return _array_type(named(plain.dtype.name, self.name, not plain.dtype.isnative), plain.ndim)
+
+    def token(self, plain: Any) -> object:
+        return None if plain is None else plain.dtype.type
+
+    def reader(self, view_type: types.Type) -> Code:
+        return read_none if view_type == types.none else _array_reader(*describe(view_type))
+
+    def passed_as(self, kind: types.Type) -> types.Type:
+        return kind.type if isinstance(kind, types.Optional) else kind
+
+    def converter(self, kind: types.Type) -> Code:
+        if kind == types.none and self.default is None:
+            return jit(lambda value, name, frame: None)
+        if not isinstance(kind, types.Array):
+            raise self.refusal("an array", kind)
+        dtype = self.dtype
+        if self.checked(str(kind.dtype), kind.ndim) == dtype or not self.lenient:
+            return _view_numba_array
+        return jit(lambda value, name, frame: copy(frame, _view_numba_array(value, name, frame), dtype, True, name))
