@@ -79,7 +79,9 @@ def dot(x: Input, y: Input, out: Output = None, conj: Flag = False, keepdims: Li
     >>> dot([[1, 2], [3, 4]], [10, 1])
     array([12, 34])
     """
-    require(x.shape[-1:] == y.shape[-1:], "the last axes of x, of shape {}, and y, of shape {}, differ", x.shape, y.shape)
+    require(
+        x.shape[-1:] == y.shape[-1:], "the last axes of x, of shape {}, and y, of shape {}, differ", x.shape, y.shape
+    )
     return _dot(x, y, out, conj != 0, keepdims)
 
 

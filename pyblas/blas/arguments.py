@@ -3,7 +3,6 @@
 from typing import Annotated, Any
 
 from pyblas.core.dtypes import DType
-from pyblas.core.dtypes import DType
 from pyblas.core.scalars import Number
 from pyblas.core.views import Array, Matrix, Spec, as_matrix, as_tensor, flattened, is_dense, op, size
 from pyblas.jit.errors import require

@@ -1,6 +1,16 @@
 """Matrix-vector routines."""
 
-from pyblas.cblas.arguments import Input, Int, Output, Value, matrix, require_layout, require_size, require_trans, vector
+from pyblas.cblas.arguments import (
+    Input,
+    Int,
+    Output,
+    Value,
+    matrix,
+    require_layout,
+    require_size,
+    require_trans,
+    vector,
+)
 from pyblas.cblas.enums import CblasNoTrans
 from pyblas.core.checks import require_increment, require_writable
 from pyblas.jit.function import jit

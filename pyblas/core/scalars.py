@@ -34,17 +34,14 @@ def scalar(number: Number, dtype: DType) -> Code:
     if dtype.is_complex:
         return lambda number, dtype: cast(complex(number.real, number.imag))
     is_integer = dtype.is_integer
-    limits = np.iinfo(cast if is_integer else np.int64)
-    low, high, signed = float(limits.min), float(limits.max), limits.min < 0
 
     def convert(number: Number, dtype: DType) -> Any:
         real, imag, bits, name = number
         require_type(imag == 0, "{} must be real for {}, but its imaginary part is {}", name, dtype, imag)
         if not is_integer:
             return cast(real)
-        # The largest int64 rounds up to 2^63 as a float; the sign of the bits tells the two apart.
-        fits = low <= real <= high and real % 1 == 0 and not (signed and real > 0 > bits)
-        require(fits, "{} must be a whole number that {} can hold, not {}", name, dtype, real)
-        return cast(np.int64(bits))
+        value = cast(np.int64(bits))
+        require(np.float64(value) == real, "{} must be a whole number that {} can hold, not {}", name, dtype, real)
+        return value
 
     return convert

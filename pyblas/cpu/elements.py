@@ -6,8 +6,8 @@ from llvmlite import ir
 from numba import types
 
 from pyblas.core.dtypes import DType, DTypeConstant
-from pyblas.core.rounding import HALVES, Dialect
 from pyblas.core.lanes import Value, lane_type, reordered
+from pyblas.core.rounding import HALVES, Dialect
 from pyblas.cpu.simd import Simd
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
 from pyblas.jit.system import word

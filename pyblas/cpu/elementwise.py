@@ -33,7 +33,9 @@ def update(alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
             old, old_step = (out, y.strides[-1]) if beta != 0 else (zeros, 0)
             if beta == 0 and step == source.itemsize and y.strides[-1] == target.itemsize:
                 for i in range(count):  # the same, but LLVM can vectorise it
-                    store(target, out, i * target.itemsize, rule(alpha, load(source, at, i * source.itemsize), zero, zero))
+                    store(
+                        target, out, i * target.itemsize, rule(alpha, load(source, at, i * source.itemsize), zero, zero)
+                    )
                 continue
             for i in range(count):
                 value = rule(alpha, load(source, at, i * step), beta, load(target, old, i * old_step))

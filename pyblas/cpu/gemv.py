@@ -93,7 +93,9 @@ def gemv(alpha: Any, a: Spec, *_: Any) -> Code:
     most_rows = RUN_BYTES // sum_type(a.dtype).itemsize
 
     @jit
-    def share_rows(tasks: Tasks, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix, rows: int, along: bool) -> None:
+    def share_rows(
+        tasks: Tasks, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix, rows: int, along: bool
+    ) -> None:
         for task in tasks:
             totals = _product(block(a, task * rows, 0, rows, a.cols), x, workspace() + A_AREA, along)
             update(alpha, elements(totals), beta, elements(block(y, task * rows, 0, rows, 1)))

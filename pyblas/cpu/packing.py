@@ -10,10 +10,10 @@ from llvmlite import ir
 from numba import types
 
 from pyblas.core.dtypes import FLOAT32, FLOAT64, DType
+from pyblas.core.lanes import Value, lane_type, vector_type
 from pyblas.core.views import Matrix, Spec, ceil_div, round_up
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.microkernels import Panels
-from pyblas.core.lanes import Value, lane_type, vector_type
 from pyblas.cpu.simd import Simd
 from pyblas.cpu.target import PAIRS, Scheme, gemm_scheme, packed_type
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive

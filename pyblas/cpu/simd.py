@@ -107,14 +107,21 @@ class Simd:
         """z + x.low * y.low + x.high * y.high, where each int32 lane of x and y holds two int16."""
         halves = ir.VectorType(ir.IntType(16), 2 * z.type.count)
         x16, y16 = self.ir.bitcast(x, halves), self.ir.bitcast(y, halves)
-        if instruction and "vpdpwssd" in instruction:
-            return call_c(self.ir, instruction, z, x, y, returns=z.type)
+        if instruction == "vpdpwssd":  # given the intrinsic, LLVM trades it for two slower instructions
+            prototype = ir.FunctionType(z.type, [z.type] * 3)
+            return self.ir.asm(prototype, "vpdpwssd $3, $2, $0", "=v,0,v,v", [z, x, y], side_effect=False)
         if instruction:
             return self.ir.add(z, call_c(self.ir, instruction, x16, y16, returns=z.type))
         for half in range(2):
             lanes = range(half, halves.count, 2)
             z = self.multiply_add(*(self.ir.sext(self.pick(v, v, lanes), z.type) for v in (x16, y16)), z)
         return z
+
+    def pinned(self, x: Value, register: str | None) -> Value:
+        """`x`, in a register of that class, with its origin hidden from the optimiser."""
+        if register is None:
+            return x
+        return self.ir.asm(ir.FunctionType(x.type, [x.type]), "", f"={register},0", [x], side_effect=True)
 
     def fold(self, x: Value, lanes: int) -> Value:
         """Add the halves of `x` until `lanes` are left."""

@@ -20,20 +20,23 @@ class Target:
     vector_bytes: int
     rows: int
     vectors: int
-    pair_dot: str | None = None  # LLVM's name for the instruction that multiplies int16 pairs
+    register: str | None = None  # how inline assembly asks for a vector register
+    pair_dot: str | None = None  # the instruction, or LLVM's intrinsic, that multiplies int16 pairs
     free_masks: bool = False  # whether masked loads and stores cost no more than plain ones
 
 
 def target_of(machine: Machine) -> Target:
     """A tile fills the registers, less one row of B and one or two for values of A."""
     if machine.has("avx512bw"):
-        dot = "avx512.vpdpwssd.512" if machine.has("avx512vnni") else "avx512.pmaddw.d.512"
-        return Target("avx512", 64, 8, 3, f"llvm.x86.{dot}", free_masks=True)
+        dot = "vpdpwssd" if machine.has("avx512vnni") else "llvm.x86.avx512.pmaddw.d.512"
+        return Target("avx512", 64, 8, 3, "v", dot, free_masks=True)
     if machine.has("avx2") and machine.has("fma"):
-        return Target("avx2", 32, 6, 2, "llvm.x86.avx2.pmadd.wd")
+        return Target("avx2", 32, 6, 2, "x", "llvm.x86.avx2.pmadd.wd")
     if machine.triple.startswith(("aarch64", "arm64")):
-        return Target("neon", 16, 6, 4)
-    return Target("plain", 16, 4, 2, "llvm.x86.sse2.pmadd.wd" if "x86_64" in machine.triple else None)
+        return Target("neon", 16, 6, 4, "w")
+    if machine.triple.startswith("x86_64"):
+        return Target("plain", 16, 4, 2, "x", "llvm.x86.sse2.pmadd.wd")
+    return Target("plain", 16, 4, 2)
 
 
 TARGET = target_of(HOST)
@@ -78,6 +81,8 @@ def packed_type(factor: DType) -> DType:
 
 def gemm_scheme(packed: DType, target: Target = TARGET) -> Scheme:
     rows = target.rows // 2 if packed.is_complex else target.rows
+    if packed == PAIRS and not target.pair_dot:
+        rows = 4  # taking the pairs apart needs registers too
     return Scheme(packed, packed, rows, target.vectors, target)
 
 

@@ -60,7 +60,7 @@ def _default_limit() -> int:
         value = os.environ.get(variable, "").split(",")[0].strip()  # OpenMP allows a list
         if value.isdecimal() and int(value) > 0:
             return int(value)
-    import joblib  # noqa: PLC0415 - slow to import; it knows about affinity and cgroup quotas
+    import joblib
 
     return int(joblib.cpu_count())
 

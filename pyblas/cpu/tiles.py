@@ -66,10 +66,10 @@ class _Registers(Simd):
         return self.splat(value, self.kind.count)
 
     def accumulate(self, cell: tuple[int, int, int], x: Value, y: Value) -> None:
-        if self.scheme.a == PAIRS:
-            self.sums[cell] = self.dot_pairs(x, y, self.sums[cell], self.scheme.target.pair_dot)
-        else:
-            self.sums[cell] = self.multiply_add(x, y, self.sums[cell])
+        target, old = self.scheme.target, self.sums[cell]
+        new = self.dot_pairs(x, y, old, target.pair_dot) if self.scheme.a == PAIRS else self.multiply_add(x, y, old)
+        # LLVM is free to regroup sums of integers, and across unrolled steps it does, until they spill.
+        self.sums[cell] = self.pinned(new, target.register) if self.scheme.sum.is_integer else new
 
     def sign(self, negative: Value) -> Value:
         return self.ir.select(negative, self.kind.element(-1), self.kind.element(1))

@@ -1,5 +1,6 @@
 """Failing a check, with the same message from compiled code and from Python."""
 
+import ctypes
 from typing import Any
 
 from llvmlite import ir
@@ -27,7 +28,7 @@ EXCEPTIONS = {BAD_VALUE: ValueError, BAD_TYPE: TypeError, NO_MEMORY: MemoryError
 MESSAGE_BYTES = 512
 
 
-class Refusal(Exception):  # noqa: N818
+class Refusal(Exception):
     """A failed check on its way up to the routine, which adds its name."""
 
     def __init__(self, kind: type[Exception], message: str) -> None:
@@ -36,6 +37,16 @@ class Refusal(Exception):  # noqa: N818
 
     def by(self, routine: str) -> Exception:
         return self.kind(f"{routine}: {self}")
+
+
+_free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
+
+
+def take_failure(code: int, message: int) -> tuple[type[Exception], str]:
+    """The class and the text of a failure in compiled code. The message is freed."""
+    reason = ctypes.string_at(message).decode(errors="replace") if message else "internal error"
+    _free(message)
+    return EXCEPTIONS.get(code, SystemError), reason
 
 
 def _conversion(kind: types.Type) -> str:
@@ -95,12 +106,12 @@ def attempt(function: Handle, *args: types.Type) -> Call:
 
     def emit(context: Context, builder: ir.IRBuilder, _: Any, *values: ir.Value) -> ir.Value:
         status, result = call.emit(context, builder, *values)
-        return context.make_tuple(builder, types.Tuple(outcome), [*failure(builder, status), result])
+        return context.make_tuple(builder, types.Tuple(outcome), [*_failure(builder, status), result])
 
     return Call(types.Tuple(outcome), (function, *call.args), emit)
 
 
-def failure(builder: ir.IRBuilder, status: Any) -> tuple[ir.Value, ir.Value]:
+def _failure(builder: ir.IRBuilder, status: Any) -> tuple[ir.Value, ir.Value]:
     """The error code and the message's address in a Numba call status. Both may be 0."""
     word = cgutils.intp_t
     code = builder.sext(status.code, word)

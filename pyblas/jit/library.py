@@ -41,6 +41,7 @@ _loaded: dict[str, Symbol] = {}
 def _engine() -> llvm.ExecutionEngine:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    llvm.initialize_native_asmparser()
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), HOST.target_machine())
 
 
@@ -113,6 +114,7 @@ def assembly(function: Any, args: Types, machine: Machine = HOST) -> str:
     """The machine code of a hand-vectorised function as text, for any processor that LLVM knows."""
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
+    llvm.initialize_native_asmparser()
     module = link(function.unit(args), "kernel", machine)
     optimise(module, machine, unroll=False)
     return str(machine.target_machine().emit_assembly(module))

@@ -4,8 +4,8 @@ from typing import Any
 
 from pyblas.core.dtypes import DType, scale_type
 from pyblas.core.views import Array, Matrix, Spec, Tensor, as_matrix, as_tensor, elements, op, size
-from pyblas.ops import device as kernels
 from pyblas.jit.function import Code, generic, jit
+from pyblas.ops import device as kernels
 
 
 @generic

@@ -12,7 +12,7 @@ from numba import types
 
 from pyblas.core.views import Array
 from pyblas.jit.compiler import Types, Unit, lower
-from pyblas.jit.errors import EXCEPTIONS, attempt
+from pyblas.jit.errors import attempt, take_failure
 from pyblas.jit.function import Code, jit
 from pyblas.jit.library import Exported, provide
 from pyblas.jit.system import callback, loader, map_named, spill, stack, word, words
@@ -107,7 +107,6 @@ class _MethodDef(ctypes.Structure):
 _new_function = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_object, ctypes.c_void_p)(
     ("PyCFunction_NewEx", ctypes.pythonapi)
 )
-_free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
 
 
 def native_entry(
@@ -116,9 +115,8 @@ def native_entry(
     """A built-in function that runs `body` on arguments with these views, and `otherwise` on all others."""
 
     def fail(code: int, message: int) -> None:
-        reason = ctypes.string_at(message).decode(errors="replace") if message else "internal error"
-        _free(message)
-        raise EXCEPTIONS.get(code, SystemError)(f"{name}: {reason}")
+        kind, reason = take_failure(code, message)
+        raise kind(f"{name}: {reason}")
 
     py.learn_dtypes()
     label = f"{name} from Python({', '.join(map(str, views))})"

@@ -32,8 +32,10 @@ def call_on_gpu(front_end: Code, kinds: Sequence[Kind], values: Sequence[Any]) -
         if not (isinstance(kind, Operand) and kind in operands):
             return kind.view(kind.plain(value))
         array = device.hold(settled(value, kind.name, kind.is_output))
-        name, address, shape, strides, writable = library.layout(array)
-        return kind.cast(Array(kind.checked(name, len(shape)), address, shape, strides, writable, kind.name, value, device))
+        name, swapped, address, shape, strides, writable = library.layout(array)
+        return kind.cast(
+            Array(kind.checked(name, len(shape), swapped), address, shape, strides, writable, kind.name, value, device)
+        )
 
     with Device(library, list(operands.values())) as device:
         result = front_end(*map(view, kinds, values))

@@ -6,6 +6,7 @@ can be cached, and it compiles as quickly as if it called C.
 """
 
 import ctypes
+import hashlib
 import pickle
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import callconv, cgutils
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import fold_arguments
@@ -23,7 +24,7 @@ from numba.np.arrayobj import populate_array
 from pyblas.core.views import Array
 from pyblas.jit.cache import FINGERPRINT
 from pyblas.jit.compiler import Types, Unit, lower
-from pyblas.jit.errors import BAD_TYPE, BAD_VALUE, MESSAGE_BYTES, NO_MEMORY, Refusal, attempt
+from pyblas.jit.errors import Refusal, attempt, take_failure
 from pyblas.jit.function import Context, describe, jit
 from pyblas.jit.library import Symbol, provide
 from pyblas.jit.system import WORD, c_function, call_address, call_c, callback, map_named, stack, word, words
@@ -79,14 +80,41 @@ def _adapter(routine: "Routine", args: Types) -> Symbol:
     return provide(f"{routine.__name__} from Numba({', '.join(map(str, args))})", lambda: _unit(routine, args))
 
 
+# Functions that were cached under any version call these two, so their names and arguments must stay.
+
+
 @ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_ssize_t)
 def _resolve(address: int, length: int) -> int:
-    """The adapter for a key, or 0. Functions cached under any version call this, so it must never change."""
+    """The adapter for a key, or 0."""
     version, _, call = ctypes.string_at(address, length).partition(b":")
     return _adapter(*pickle.loads(call)).address if version.decode() == FINGERPRINT else 0
 
 
+@ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_ssize_t, ctypes.c_void_p)
+def _record_failure(name: bytes, code: int, message: int) -> int:
+    """The address of Numba's record of a failure. A code of 0 means that there was no adapter."""
+    stale = RuntimeError, "its caller was cached with another version of pyblas; clear that cache"
+    kind, reason = take_failure(code, message) if code else stale
+    record = _Record(kind, f"{name.decode()}: {reason}")
+    return ctypes.addressof(_records.setdefault(record.pickled, record))
+
+
+class _Record(ctypes.Structure):
+    """What Numba makes of a constant exception. Its variable ones deadlock when raised inside `prange`."""
+
+    _fields_ = (
+        *(("data", ctypes.c_char_p), ("length", ctypes.c_int), ("digest", ctypes.c_char_p)),
+        *(("unwrap", ctypes.c_void_p), ("variables", ctypes.c_int)),
+    )
+
+    def __init__(self, kind: type[Exception], message: str) -> None:
+        self.pickled = pickle.dumps((kind, (message,), None))
+        super().__init__(self.pickled, len(self.pickled), hashlib.sha1(self.pickled).digest())
+
+
+_records: dict[bytes, _Record] = {}  # Numba takes them to last for ever
 llvm.add_symbol("pyblas.resolve", ctypes.cast(_resolve, ctypes.c_void_p).value)
+llvm.add_symbol("pyblas.record_failure", ctypes.cast(_record_failure, ctypes.c_void_p).value)
 
 
 def require_version(fingerprint: str) -> Any:
@@ -107,28 +135,13 @@ class _Version:
 _VERSION = _Version()
 
 
-def _throw(code: int, message: str) -> None:
-    if code == BAD_VALUE:
-        raise ValueError(message)
-    if code == BAD_TYPE:
-        raise TypeError(message)
-    if code == NO_MEMORY:
-        raise MemoryError(message)
-    raise RuntimeError(message)
-
-
 def _emit_throw(context: Context, builder: ir.IRBuilder, name: str, code: ir.Value, message: ir.Value) -> None:
-    string = cgutils.create_struct_proxy(types.unicode_type)(context, builder)
-    room = WORD(len(name) + 2 + MESSAGE_BYTES)
-    string.meminfo = context.nrt.meminfo_alloc(builder, room)
-    string.data = context.nrt.meminfo_data(builder, string.meminfo)
-    reason = builder.inttoptr(message, cgutils.voidptr_t)
-    stale = context.insert_const_string(builder.module, "its caller was cached with another pyblas; clear that cache")
-    shown = builder.select(cgutils.is_null(builder, reason), stale, reason)
-    string.length = builder.sext(cgutils.snprintf(builder, string.data, room, f"{name}: %s", shown), WORD)
-    string.kind, string.hash = string.kind.type(1), string.hash.type(-1)
-    call_c(builder, "free", reason, returns=ir.VoidType())
-    context.compile_internal(builder, _throw, types.none(word, types.unicode_type), [code, string._getvalue()])
+    label = context.insert_const_string(builder.module, name)
+    record = call_c(builder, "pyblas.record_failure", label, code, message, returns=callconv.excinfo_ptr_t)
+    convention = context.call_conv
+    convention.return_status_propagate(
+        builder, convention._get_return_status(builder, callconv.RETCODE_USEREXC, record)
+    )
 
 
 def _emit_address(context: Context, builder: ir.IRBuilder, key: bytes) -> ir.Value:
@@ -156,7 +169,9 @@ def _emit_array(context: Context, builder: ir.IRBuilder, signature: Any, view: i
     for arg, value in zip(signature.args, values, strict=True):
         if isinstance(arg, types.Array) and arg.dtype == kind.dtype:
             given = context.make_array(arg)(context, builder, value)
-            array.parent = builder.select(builder.icmp_unsigned("==", given.data, array.data), given.parent, array.parent)
+            array.parent = builder.select(
+                builder.icmp_unsigned("==", given.data, array.data), given.parent, array.parent
+            )
     return array._getvalue()
 
 

@@ -71,10 +71,12 @@ class Routine(partial[Any]):
         except TypeError as error:
             raise TypeError(f"{self.__name__}: {error}") from None
         values = [given.get(kind.name, kind.omitted) for kind in self.kinds]
-        values = [k.omitted if v is None and k.lenient and k.default is not ... else v for k, v in zip(self.kinds, values)]
+        values = [
+            k.omitted if v is None and k.lenient and k.default is not ... else v for k, v in zip(self.kinds, values)
+        ]
         try:
             if any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in zip(self.kinds, values)):
-                from pyblas.routines.gpu import call_on_gpu  # noqa: PLC0415 - host calls load no CUDA
+                from pyblas.routines.gpu import call_on_gpu
 
                 return call_on_gpu(self.body, self.kinds, values)
             plain = [kind.plain(value) for kind, value in zip(self.kinds, values)]

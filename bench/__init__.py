@@ -1,0 +1,1 @@
+"""Benchmarks beside the fastest peer. Run `python -m bench --help`."""

@@ -1,0 +1,210 @@
+"""The kernels of gemv and dot. They wait for memory, so each thread keeps several loads in flight.
+
+A long sum is cut into `splits` of `length` terms. With more than one, the output is a matrix of
+totals, which a second launch adds up in a fixed order.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from numba import types
+
+from pyblas.core.dtypes import DType, sum_type, total_type
+from pyblas.core.views import row_offset
+from pyblas.cuda.epilogue import epilogue, factor_type
+from pyblas.cuda.kernel import VIEW, WARP, Kernel, Strided, View, shape_type, strided_type
+from pyblas.cuda.ptx import CHUNK, GLOBAL, SHARED, accumulator, exchanger, reader, vector_reader, word_type, writer
+from pyblas.cuda.toolchain import cuda, device_function
+from pyblas.jit.function import Code
+
+THREADS = 256
+WARPS = THREADS // WARP
+offset_of_row = device_function(row_offset.python)  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class Reduction(Kernel):
+    a: DType
+    x: DType
+    out: DType
+    opposite: bool  # whether just one of the factors is conjugated
+    aligned: bool  # whether every element is
+    chunked: bool  # whether to read aligned chunks, and not single elements
+
+    @property
+    def count(self) -> int:
+        """The elements in one load."""
+        return CHUNK // self.a.itemsize if self.chunked else 1
+
+    @property
+    def total(self) -> DType:
+        return total_type(self.a)
+
+
+@dataclass(frozen=True)
+class InnerProducts(Reduction):
+    """`kernel(alpha, a, x, conj, beta, out, shape, rows, splits, length, width)`
+
+    `width` threads, a power of two, share one split of one product along the last axis. The last
+    stride of `out` is that between splits.
+    """
+
+    ndim: int
+    sums_only: bool = False  # whether x stands for ones, and `a` holds totals
+
+    @property
+    def shared_bytes(self) -> int:
+        return WARPS * self.total.itemsize
+
+    @property
+    def parameters(self) -> Sequence[types.Type]:
+        scale, strided, index = factor_type(self.out), strided_type(self.ndim), types.int64
+        return scale, strided, strided, index, scale, strided, shape_type(self.ndim), *[index] * 4
+
+    def _term(self, chunked: bool) -> Code:
+        """`add(a, x, sum)`: the sum plus the products of one load from each address."""
+        factors = [word_type(dtype) if chunked else dtype for dtype in (self.a, self.x)]
+        count = CHUNK // factors[0].itemsize if chunked else 1
+        read_a, read_x = (vector_reader(dtype, count, self.aligned) for dtype in factors)
+        if self.sums_only:
+            return device_function(lambda a, x, total: total + read_a(a)[0])
+        accumulate = accumulator(self.a, self.x, self.opposite, chunked)
+
+        def add(a: int, x: int, total: Any) -> Any:
+            u, v = read_a(a), read_x(x)
+            for i in range(count):
+                total = accumulate(u[i], v[i], total)
+            return total
+
+        return device_function(add)
+
+    def _gather(self) -> Code:
+        """`gather(total, width)`: for the first of each `width` threads, the sum of their totals."""
+        exchange, cast, itemsize = exchanger(self.total), self.total.scalar, self.total.itemsize
+        read, write = reader(self.total, SHARED), writer(self.total, SHARED)
+
+        def gather(total: Any, width: int) -> Any:
+            mask = min(width, WARP) // 2
+            while mask:
+                total, mask = cast(total + exchange(total, mask)), mask // 2
+            if width > WARP:
+                warp = cuda.threadIdx.x // WARP
+                if cuda.threadIdx.x % WARP == 0:
+                    write(warp * itemsize, total)
+                cuda.syncthreads()
+                if cuda.threadIdx.x & width - 1 == 0:
+                    for other in range(warp + 1, warp + width // WARP):
+                        total = cast(total + read(other * itemsize))
+            return total
+
+        return device_function(gather)
+
+    def define(self) -> Code:
+        add, add_single, gather, count = self._term(self.chunked), self._term(False), self._gather(), self.count
+        finish, cast = epilogue(self.total, self.out, self.aligned), self.total.scalar
+        zero, unroll = sum_type(self.a).scalar(0), 4 if self.chunked else 8
+
+        def inner_products(
+            alpha: Any, a: Strided, x: Strided, conj: int, beta: Any, out: Strided, shape: Any, rows: int,
+            splits: int, length: int, width: int,
+        ) -> None:  # fmt: skip
+            task, lane = divmod(cuda.blockIdx.x * THREADS + cuda.threadIdx.x, width)
+            row, split = divmod(task, splits)
+            terms = min(length, shape[-1] - split * length) if row < rows else 0
+            a_step, x_step, total = a.strides[-1], x.strides[-1], cast(0)
+            u = a.address + offset_of_row(shape, a.strides, row) + split * length * a_step
+            v = x.address + offset_of_row(shape, x.strides, row) + split * length * x_step
+            p, hop = lane * count, width * count
+            while p + (unroll - 1) * hop + count <= terms:
+                partial = zero
+                for i in range(unroll):
+                    partial = add(u + (p + i * hop) * a_step, v + (p + i * hop) * x_step, partial)
+                total, p = cast(total + partial), p + unroll * hop
+            while p + count <= terms:
+                total, p = cast(total + add(u + p * a_step, v + p * x_step, zero)), p + hop
+            while p < terms:
+                total, p = cast(total + add_single(u + p * a_step, v + p * x_step, zero)), p + 1
+            total = gather(total, width)
+            if lane == 0 and row < rows:
+                address = out.address + offset_of_row(shape, out.strides, row) + split * out.strides[-1]
+                finish(alpha, total, conj, beta, address)
+
+        return inner_products
+
+
+@dataclass(frozen=True)
+class ColumnSums(Reduction):
+    """`kernel(alpha, a, x, beta, y, length)`: y = alpha * a @ x + beta * y, with a column of y per split.
+
+    A block takes one load of each column per lane, and its warps take the columns in turn.
+    """
+
+    @property
+    def rows(self) -> int:
+        return WARP * self.count
+
+    @property
+    def shared_bytes(self) -> int:
+        return WARPS * self.rows * self.total.itemsize
+
+    @property
+    def parameters(self) -> Sequence[types.Type]:
+        return factor_type(self.out), VIEW, VIEW, factor_type(self.out), VIEW, types.int64
+
+    def _adder(self, unroll: int) -> Code:
+        """`add(a, x, row, p, totals)`: add `unroll` of this warp's columns, from p on."""
+        count, cast, zero, kind = self.count, self.total.scalar, sum_type(self.a).scalar(0), sum_type(self.a).numba
+        read_a, read_x = vector_reader(self.a, count, self.aligned), reader(self.x, GLOBAL, self.aligned)
+        accumulate = accumulator(self.a, self.x, self.opposite, False)
+
+        def add(a: View, x: View, row: int, p: int, totals: Any) -> None:
+            partials = cuda.local.array(count, kind)
+            for r in range(count):
+                partials[r] = zero
+            for i in range(unroll):
+                column = read_a(a.address + row * a.row_stride + (p + i * WARPS) * a.col_stride)
+                factor = read_x(x.address + (p + i * WARPS) * x.row_stride)
+                for r in range(count):
+                    partials[r] = accumulate(column[r], factor, partials[r])
+            for r in range(count):
+                totals[r] = cast(totals[r] + partials[r])
+
+        return device_function(add)
+
+    def define(self) -> Code:
+        count, rows, cast, kind, itemsize = (
+            self.count,
+            self.rows,
+            self.total.scalar,
+            self.total.numba,
+            self.total.itemsize,
+        )
+        unroll = 4 if self.chunked else 8
+        add, add_single = self._adder(unroll), self._adder(1)
+        read, write = reader(self.total, SHARED), writer(self.total, SHARED)
+        finish = epilogue(self.total, self.out, self.aligned)
+
+        def column_sums(alpha: Any, a: View, x: View, beta: Any, y: View, length: int) -> None:
+            split, tile = divmod(cuda.blockIdx.x, (a.rows + rows - 1) // rows)
+            warp, first = cuda.threadIdx.x // WARP, cuda.threadIdx.x % WARP * count
+            row, totals = tile * rows + first, cuda.local.array(count, kind)
+            for r in range(count):
+                totals[r] = cast(0)
+            p, end = split * length + warp, min((split + 1) * length, a.cols) if row < a.rows else 0
+            while p + (unroll - 1) * WARPS < end:
+                add(a, x, row, p, totals)
+                p += unroll * WARPS
+            while p < end:
+                add_single(a, x, row, p, totals)
+                p += WARPS
+            for r in range(count):
+                write((warp * rows + first + r) * itemsize, totals[r])
+            cuda.syncthreads()
+            for r in range(cuda.threadIdx.x, min(rows, a.rows - tile * rows), THREADS):
+                total = cast(0)
+                for other in range(WARPS):
+                    total = cast(total + read((other * rows + r) * itemsize))
+                finish(alpha, total, a.conj, beta, y.address + (tile * rows + r) * y.row_stride + split * y.col_stride)
+
+        return column_sums

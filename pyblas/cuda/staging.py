@@ -1,0 +1,155 @@
+"""Staging: copying a block of a factor into shared memory, in the order that the threads read it.
+
+Like packing on a CPU, it absorbs the layout. A factor is a matrix whose rows are its *lines* (rows
+of A, or columns of B). A stage holds one word of every line, then the next word along k.
+"""
+
+from dataclasses import dataclass
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+
+from pyblas.core.dtypes import INT32, DType
+from pyblas.core.lanes import I32, Value
+from pyblas.cuda.kernel import View
+from pyblas.cuda.ptx import CHUNK, GLOBAL, SHARED, asm, fresh_thread, load, operation, reader, store, word_type, writer
+from pyblas.cuda.toolchain import cuda, device_function
+from pyblas.jit.function import Code
+from pyblas.jit.system import WORD, word
+
+CHUNK_TYPE = types.UniTuple(types.int32, CHUNK // 4)
+SKEW = 32  # bytes between the banks of one chunk of k and the next, whose threads store at once
+BATCH = 8  # loads of single elements that a thread keeps in flight
+
+
+def _transposed_bytes(builder: ir.IRBuilder, rows: list[Value]) -> list[Value]:
+    def pick(x: Value, y: Value, selectors: tuple[int, int]) -> list[Value]:
+        return [asm(builder, "prmt.b32 $0, $1, $2, $3;", x, y, I32(selector)) for selector in selectors]
+
+    pairs = zip(pick(*rows[:2], (0x5140, 0x7362)), pick(*rows[2:], (0x5140, 0x7362)), strict=True)
+    return [column for pair in pairs for column in pick(*pair, (0x5410, 0x7632))]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`lines` x `depth` elements, which `threads` copy together. `along_k` is where they are closest."""
+
+    dtype: DType
+    lines: int
+    depth: int
+    threads: int
+    along_k: bool
+
+    @property
+    def word_bytes(self) -> int:
+        return word_type(self.dtype).itemsize
+
+    @property
+    def group(self) -> int:
+        """The values of k in a word."""
+        return self.word_bytes // self.dtype.itemsize
+
+    @property
+    def steps(self) -> int:
+        return self.depth // self.group
+
+    @property
+    def chunk_words(self) -> int:
+        return CHUNK // self.word_bytes
+
+    @property
+    def chunks(self) -> int:
+        """How many each thread copies."""
+        return self.lines * self.steps // self.chunk_words // self.threads
+
+    @property
+    def bytes(self) -> int:
+        return self.offset(self.steps)
+
+    def offset(self, step: int) -> int:
+        return step * self.lines * self.word_bytes + step // self.chunk_words * SKEW
+
+    def locator(self) -> Code:
+        """`offset` for kernels, with a line."""
+        lines, word_bytes, shift = self.lines, self.word_bytes, self.chunk_words.bit_length() - 1
+        return device_function(lambda line, step: (step * lines + line) * word_bytes + (step >> shift) * SKEW)
+
+    def chunk_test(self) -> Code:
+        """`test(factor)`: whether the factor has all of a stage's lines, in aligned chunks."""
+        itemsize, lines, along_k = self.dtype.itemsize, self.lines, self.along_k
+        alignment = CHUNK if along_k else self.chunk_words * itemsize
+
+        def test(x: View) -> bool:
+            fine, coarse = (x.col_stride, x.row_stride) if along_k else (x.row_stride, x.col_stride)
+            return x.rows >= lines and fine == itemsize and (x.address | coarse) % alignment == 0
+
+        return device_function(test)
+
+    def chunk_finder(self) -> Code:
+        """`find(factor, thread, i)`: the offsets of a thread's i-th chunk, in the factor and in a stage.
+
+        They are those of the thread's first chunk plus those of the first thread's i-th.
+        """
+        threads, per_chunk, group, locate = self.threads, self.chunk_words, self.group, self.locator()
+        along_k = self.along_k
+        per_run = (self.steps if along_k else self.lines) // per_chunk
+
+        def find(factor: View, thread: int, i: int) -> tuple[int, int]:
+            run, place = (i * threads + thread) // per_run, (i * threads + thread) % per_run * per_chunk
+            line, step = (run, place) if along_k else (place, run)
+            return line * factor.row_stride + step * group * factor.col_stride, locate(line, step)
+
+        return device_function(find)
+
+    def chunk_reader(self) -> Code:
+        """`read(address, col_stride)`: a chunk of global memory. Across 8-bit lines it is a 4 x 4 square."""
+
+        def emit(builder: ir.IRBuilder, address: Value, stride: Value) -> Value:
+            if self.along_k or self.group == 1:
+                return cgutils.pack_array(builder, load(builder, GLOBAL, (address, 0), INT32, CHUNK // 4, CHUNK))
+            rows = (builder.add(address, builder.mul(stride, WORD(k))) for k in range(self.group))
+            return cgutils.pack_array(builder, [load(builder, GLOBAL, (row, 0), INT32, 1, 4)[0] for row in rows])
+
+        return operation(CHUNK_TYPE, [word, word], emit)
+
+    def chunk_writer(self) -> Code:
+        """`write(offset, chunk)`: put a chunk in a stage."""
+        size = self.word_bytes // 4
+
+        def emit(builder: ir.IRBuilder, start: Value, chunk: Value) -> None:
+            bits = list(cgutils.unpack_tuple(builder, chunk))
+            if not self.along_k:
+                words = _transposed_bytes(builder, bits) if self.group > 1 else bits
+                return store(builder, SHARED, (start, 0), INT32, words, CHUNK)
+            for step in range(self.chunk_words):
+                store(builder, SHARED, (start, self.offset(step)), INT32, bits[step * size :][:size], self.word_bytes)
+
+        return operation(types.none, [word, CHUNK_TYPE], emit)
+
+    def element_copier(self, aligned: bool) -> Code:
+        """`copy(factor, k, stage)`: fill a stage from column k on, at any strides, with zeros past the edges."""
+        lines, depth, threads, group, along_k = self.lines, self.depth, self.threads, self.group, self.along_k
+        read, write = reader(self.dtype, GLOBAL, aligned), writer(self.dtype, SHARED)
+        locate, zero, kind = self.locator(), self.dtype.scalar(0), self.dtype.numba
+        count = lines * depth // threads
+        batch, per_run = min(BATCH, count), depth if along_k else lines
+        shift, per_word = per_run.bit_length() - 1, group.bit_length() - 1
+
+        @device_function
+        def place(index: int) -> tuple[int, int]:
+            run, within = index >> shift, index & per_run - 1
+            return (run, within) if along_k else (within, run)
+
+        def copy(factor: View, k: int, stage: int) -> None:
+            values, thread = cuda.local.array(batch, kind), fresh_thread()
+            for first in range(0, count, batch):
+                for i in range(batch):
+                    line, p = place((first + i) * threads + thread)
+                    address = factor.address + line * factor.row_stride + (k + p) * factor.col_stride
+                    values[i] = read(address) if line < factor.rows and k + p < factor.cols else zero
+                for i in range(batch):
+                    line, p = place((first + i) * threads + thread)
+                    write(stage + locate(line, p >> per_word) + (p & group - 1), values[i])
+
+        return device_function(copy)

@@ -1,0 +1,90 @@
+"""Sizes on both sides of every tile, block and thread threshold, on data whose products are exact."""
+
+import itertools
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from pyblas import dot, gemm, gemv
+from pyblas.core.dtypes import DType
+from pyblas.cpu import gemm as ladder
+from pyblas.cpu.gemv import FEW_ROWS
+from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, gemm_scheme, packed_type, steps_per_block
+from pyblas.cpu.vectors import BYTES_PER_THREAD, RUN_BYTES
+from pyblas.cpu.workspace import SUMS_BYTES
+from tests.places import guarded
+from tests.reference import FLOATS, exact, whole
+
+pytestmark = pytest.mark.parametrize("dtype", [*FLOATS, "int8"])
+
+
+def around(*sizes):
+    return sorted({size + step for size in sizes for step in (-1, 0, 1) if size + step > 0})
+
+
+def check_gemm(rng, dtype, m, n, k, orders=("CCC", "FCC", "CFC", "FFC", "CCF")):
+    """Each operand ends or starts at an unmapped page, so a stray access is a crash."""
+    a, b = whole(rng, (m, k), dtype), whole(rng, (k, n), dtype)
+    c = whole(rng, (m, n), "int8").astype("int32" if dtype == "int8" else dtype)
+    expected = (exact(a, b) - c).astype(c.dtype)
+    for i, order in enumerate(orders):
+        operands = (guarded(x, letter, at_end=(i + m + k) % 3 > 0) for x, letter in zip((a, b, c), order, strict=True))
+        assert np.array_equal(gemm(*operands, 1, -1), expected), (m, n, k, order)
+
+
+def test_every_edge_of_the_register_tile(rng, dtype):
+    scheme = gemm_scheme(packed_type(DType(dtype)))
+    for m, n in itertools.product(range(1, scheme.rows + 2), range(1, scheme.cols + 2)):
+        check_gemm(rng, dtype, m, n, 1 + (m + n) % 19)
+        check_gemm(rng, dtype, m + 8 * scheme.rows, n + 4 * scheme.cols, 130 + (m + n) % 19, ["CCC", "FFC"])
+
+
+def test_the_rungs_of_the_ladder(rng, dtype):
+    for m, n, k in itertools.product([2, ladder.TINY, ladder.TINY + 1, 4 * ladder.SKINNY + 1, 1100], repeat=3):
+        if m * n * k < 10**9:
+            check_gemm(rng, dtype, m, n, k)
+    for k, n in itertools.product(around(2 * ladder.SPLIT_DEPTH), (64, 65)):
+        check_gemm(rng, dtype, ladder.SPLIT_AREA // 64, n, k)
+    check_gemm(rng, dtype, 3, 2, ladder.SPLIT_DEPTH * ladder.MOST_SPLITS - 1)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_the_cache_blocks(rng, threads, dtype, count):
+    threads(count)
+    scheme = gemm_scheme(packed_type(DType(dtype)))
+    steps = steps_per_block(scheme)
+    kc, line = steps * scheme.group, steps * scheme.sum.itemsize
+    for k in around(kc, 2 * kc):
+        check_gemm(rng, dtype, 101, 4 * B_BLOCK_BYTES // line + 1, k, ["CCC", "FFC"])
+    for n in around(B_BLOCK_BYTES // line // scheme.cols * scheme.cols):
+        check_gemm(rng, dtype, 101, n, kc)
+    for m in around(A_BLOCK_BYTES // line // scheme.rows * scheme.rows):
+        check_gemm(rng, dtype, m, 70, kc, ["FCC"])
+
+
+def test_a_strided_output_larger_than_the_workspace(rng, dtype):
+    n = int((SUMS_BYTES / 4) ** 0.5) + 50
+    a = whole(rng, (n, 9), dtype)
+    c = np.zeros((n, 2 * n), "int32" if dtype == "int8" else dtype)
+    assert_array_equal(gemm(a, a.T, c[:, ::2]), exact(a, a.T))
+    assert not c[:, 1::2].any()
+
+
+def test_gemv(rng, dtype):
+    itemsize = np.dtype(dtype).itemsize
+    run, shared = RUN_BYTES // itemsize, 2 * BYTES_PER_THREAD // itemsize
+    shapes = [*itertools.product([*range(1, 10), *around(16, 32, 64)], repeat=2)]
+    shapes += [(m, n) for m in around(64, FEW_ROWS) for n in [*around(shared // m), run + 1]]
+    shapes += [(m, n) for m in around(run, RUN_BYTES // 4) for n in (3, 70)] + [(5, n) for n in around(run, 7 * run)]
+    for (m, n), order in itertools.product(shapes, "CF"):
+        a, x = guarded(whole(rng, (m, n), dtype), order, True), guarded(whole(rng, n, dtype), "C", True)
+        assert np.array_equal(gemv(a, x), exact(a, x)), (m, n, order)
+
+
+def test_dot(rng, dtype):
+    itemsize = np.dtype(dtype).itemsize
+    for n in [*range(1, 140), *around(RUN_BYTES // itemsize, *(BYTES_PER_THREAD * i // itemsize for i in (2, 64)))]:
+        x, y = guarded(whole(rng, n, dtype), "C", True), guarded(whole(rng, n, dtype), "C", n % 2)
+        assert dot(x, y) == exact(x, y)
+        assert dot(x[::-1], y) == exact(x[::-1], y)

@@ -1,0 +1,106 @@
+"""CuPy, PyTorch and Numba arrays: whose the result is, and on which stream it is made."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from pyblas import blas, cblas, dot, fill, gemm
+from pyblas.cuda.toolchain import cuda
+
+pytestmark = pytest.mark.gpu
+A = np.arange(6, dtype=np.float32).reshape(2, 3)
+
+
+@pytest.fixture
+def torch():
+    return pytest.importorskip("torch")
+
+
+@pytest.fixture
+def cupy():
+    return pytest.importorskip("cupy")
+
+
+@pytest.fixture(params=["numba", "torch", "cupy"])
+def library(request):
+    """Functions that move an array there and back."""
+    if request.param == "numba":
+        return cuda.to_device, lambda x: x.copy_to_host()
+    module = request.getfixturevalue(request.param)
+    if request.param == "cupy":
+        return module.asarray, module.asnumpy
+    return lambda x: module.from_numpy(x).cuda(), lambda x: x.cpu().numpy()
+
+
+def test_results_belong_to_the_inputs_library(library):
+    put, get = library
+    a, x = put(A), put(A[1])
+    for result, expected in [
+        (gemm(a, a, trans_b=True), A @ A.T),
+        (blas.sgemm(1, a, a, trans_a=1), A.T @ A),
+        (dot(x, x), np.array(50, np.float32)),
+    ]:
+        assert type(result) is type(a)
+        assert_array_equal(get(result), expected, strict=True)
+    assert cblas.cblas_sdot(3, x, 1, x, 1) == 50
+    assert fill(a, 2) is a
+    assert (get(a) == 2).all()
+
+
+def test_mixing_is_an_error(cupy, torch):
+    with pytest.raises(TypeError, match=r"gemm: a is a CuPy array on a GPU, but b is a numpy\.ndarray on the host"):
+        gemm(cupy.asarray(A), A.T)
+    with pytest.raises(TypeError, match=r"gemm: a is a CuPy array on a GPU, but b is a torch\.Tensor"):
+        gemm(cupy.asarray(A), torch.ones(3, 2, device="cuda"))
+
+
+def test_work_is_queued_on_the_current_torch_stream_without_waiting(torch):
+    a, stream = torch.zeros(64, 64, device="cuda"), torch.cuda.Stream()
+    with torch.cuda.stream(stream):
+        gemm(a.fill_(0), a).sum().item()
+        torch.cuda._sleep(10**9)
+        c = gemm(a.fill_(1), a)
+        assert not stream.query()
+        assert c.sum().item() == 64**3
+
+
+def test_the_current_cupy_stream_can_be_captured(cupy):
+    a, c = cupy.ones((64, 64)), cupy.zeros((64, 64))
+    gemm(a, a, +c)
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        stream.begin_capture()
+        gemm(a, a, c)
+        graph = stream.end_capture()
+        assert not c.any()
+        graph.launch()
+        assert (c == 64).all()
+
+
+def test_numba_arrays_bring_their_stream():
+    stream = cuda.stream()
+    a = cuda.to_device(A, stream)
+    c = gemm(a, a, trans_b=True)
+    assert c.stream is stream
+    assert cblas.cblas_sdot(4, c, 1, c, 1) == ((A @ A.T) ** 2).sum()
+    with pytest.raises(ValueError, match="2 different streams"):
+        gemm(a, cuda.to_device(A, cuda.stream()), trans_b=True)
+
+
+@pytest.mark.parametrize("device", ["cuda", "cpu"])
+def test_torchs_lazy_views_and_gradients(torch, device):
+    z = torch.tensor([1 + 2j, 3 - 1j], device=device)
+    assert complex(dot(z.conj(), z)) == 15
+    assert float(dot(z.conj().imag, z.imag)) == -5
+    with pytest.raises(ValueError, match="fill: x is a lazily conjugated"):
+        fill(z.conj(), 1j)
+    weights = torch.ones(2, device=device, requires_grad=True)
+    with pytest.raises(ValueError, match="dot: x requires a gradient"):
+        dot(weights, weights)
+    with torch.no_grad():
+        assert float(dot(weights, weights)) == 2
+    saved = torch.ones(2, device=device)
+    loss = (weights * saved).sum()
+    fill(saved, 5)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()

@@ -1,0 +1,57 @@
+"""Test data, and right answers that owe nothing to pyblas."""
+
+import numpy as np
+
+FLOATS = ["float32", "float64", "complex64", "complex128"]
+LETTERS = dict(zip("sdcz", FLOATS, strict=True))
+
+
+def normal(rng, shape, dtype):
+    values = rng.standard_normal(shape)
+    return (values + 1j * rng.standard_normal(shape) if np.dtype(dtype).kind == "c" else values).astype(dtype)
+
+
+def whole(rng, shape, dtype):
+    """Small whole numbers, whose products are exact in any order; or any value of an integer dtype."""
+    if np.dtype(dtype).kind in "iu":
+        return rng.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+    values = rng.integers(-7, 8, shape)
+    return (values + 1j * rng.integers(-7, 8, shape) if np.dtype(dtype).kind == "c" else values).astype(dtype)
+
+
+def op(a, trans):
+    """`trans` is 0, 1 or 2, as in SciPy."""
+    return (a, a.T, a.conj().T)[trans]
+
+
+def exact(a, b):
+    """The product of `whole` floats or 8-bit integers. float64 holds every sum of them."""
+    wide = np.result_type(a, b, np.float64)
+    return a.astype(wide) @ b.astype(wide)
+
+
+def assert_product(result, a, b, alpha=1, beta=0, c=0):
+    """Check result = alpha * a @ b + beta * c, elementwise, against the classical bound.
+
+    In any order of summation, a term is rounded at most k times in the sum and its product, twice by
+    alpha (its conversion, and the product) and once as beta * c is added. n roundings of unit u give
+    a relative error under g(n) = n * u / (1 - n * u). A complex sum is two real ones of 2k terms and a
+    complex scaling rounds twice, and the two parts' errors add up to at most sqrt(2) times one bound.
+    The reference obeys the same bound with its own u.
+    """
+    result, is_complex = np.asarray(result), np.iscomplexobj(result)
+    wide = np.clongdouble if is_complex else np.longdouble
+    a, b, c = (np.asarray(x).astype(wide) for x in (a, b, c))
+    n = 2 * a.shape[-1] + 6 if is_complex else a.shape[-1] + 3
+    gamma = sum(n * u / (1 - n * u) for u in (np.finfo(kind).eps / 2 for kind in (result.dtype, wide)))
+    bound = gamma * np.sqrt(1 + is_complex) * (abs(alpha) * (abs(a) @ abs(b)) + abs(beta) * abs(c))
+    expected = alpha * (a @ b) + beta * c
+    assert result.shape == expected.shape
+    assert (abs(result - expected) <= bound).all()
+
+
+def saturated(sums, alpha, beta, c):
+    """The rule for 8-bit outputs."""
+    with np.errstate(all="ignore"):
+        value = np.float32(alpha) * sums.astype(np.float32) + np.float32(beta) * c.astype(np.float32)
+    return np.nan_to_num(np.rint(value)).clip(np.iinfo(c.dtype).min, np.iinfo(c.dtype).max).astype(c.dtype)
