@@ -2,6 +2,7 @@
 
 import random
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 from scipy.linalg import blas as scipy_blas
@@ -35,8 +36,8 @@ def gemm(letter, m, n, k, trans=None, order="F"):
     c, ours, peer = normal(letter, (m, n)), getattr(pyblas.blas, letter + "gemm"), getattr(scipy_blas, letter + "gemm")
     return Case(
         f"{letter}gemm {'NT'[ta]}{'NT'[tb]} {m} x {n} x {k}",
-        lambda: ours(1.0, a, b, 0.0, c, ta, tb, 1),
-        lambda: peer(1.0, a, b, 0.0, c, ta, tb, 1),
+        partial(ours, 1.0, a, b, 0.0, c, ta, tb, 1),
+        partial(peer, 1.0, a, b, 0.0, c, ta, tb, 1),
         (8 if letter in "cz" else 2) * m * n * k,
     )
 
@@ -48,8 +49,8 @@ def int8_gemm(m, n, k):
     c, (x, y, z) = np.empty((m, n), np.int32, "F"), (np.asfortranarray(v, np.float32) for v in (a, b, np.ones((m, n))))
     return Case(
         f"int8 gemm {'NT'[ta]}{'NT'[tb]} {m} x {n} x {k}",
-        lambda: pyblas.gemm(a, b, c, 1, 0, ta == 1, tb == 1),
-        lambda: scipy_blas.sgemm(1.0, x, y, 0.0, z, ta, tb, 1),
+        partial(pyblas.gemm, a, b, c, 1, 0, ta == 1, tb == 1),
+        partial(scipy_blas.sgemm, 1.0, x, y, 0.0, z, ta, tb, 1),
         2 * m * n * k,
         lambda: scipy_blas.dgemm(1.0, a, b, trans_a=ta, trans_b=tb),
     )
@@ -61,8 +62,8 @@ def gemv(letter, m, n):
     ours, peer = getattr(pyblas.blas, letter + "gemv"), getattr(scipy_blas, letter + "gemv")
     return Case(
         f"{letter}gemv {'NT'[trans]} {m} x {n} (bytes)",
-        lambda: ours(1.0, a, x, 0.0, y, 0, 1, 0, 1, trans, 1),
-        lambda: peer(1.0, a, x, 0.0, y, 0, 1, 0, 1, trans, 1),
+        partial(ours, 1.0, a, x, 0.0, y, 0, 1, 0, 1, trans, 1),
+        partial(peer, 1.0, a, x, 0.0, y, 0, 1, 0, 1, trans, 1),
         a.nbytes,
     )
 
@@ -70,7 +71,7 @@ def gemv(letter, m, n):
 def dot(letter, n):
     name, x, y = letter + ("dotc" if letter in "cz" else "dot"), normal(letter, n), normal(letter, n)
     ours, peer, cast = getattr(pyblas.blas, name), getattr(scipy_blas, name), DTYPES[letter]
-    case = Case(f"{name} {n} (bytes)", lambda: ours(x, y), lambda: peer(x, y), 2 * x.nbytes)
+    case = Case(f"{name} {n} (bytes)", partial(ours, x, y), partial(peer, x, y), 2 * x.nbytes)
     case.check = Case(case.label, lambda: cast(ours(x, y) / n**0.5), lambda: scipy_blas.zdotc(x, y) / n**0.5, 0).check
     return case
 

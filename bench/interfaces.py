@@ -19,7 +19,7 @@ def _repeated(a, b, c, count):
 
 def _cases(n):
     a, b, c = (cpu.normal("d", (n, n)) for _ in range(3))
-    rows_a, rows_b, head = np.ascontiguousarray(a), np.ascontiguousarray(b), (CblasColMajor, CblasNoTrans, CblasNoTrans)
+    rows_a, rows_b, (layout, plain) = np.ascontiguousarray(a), np.ascontiguousarray(b), (CblasColMajor, CblasNoTrans)
     calls = max(1, 10**7 // n**3 // 20)
 
     def in_place():
@@ -33,7 +33,7 @@ def _cases(n):
             lambda: dgemm(1.0, a, b, c=c, overwrite_c=1),
         ),
         "blas.dgemm, C order": (lambda: pyblas.blas.dgemm(1.0, rows_a, rows_b), lambda: dgemm(1.0, rows_a, rows_b)),
-        "cblas_dgemm": (lambda: cblas_dgemm(*head, n, n, n, 1.0, a, n, b, n, 0.0, c, n) or c, in_place),
+        "cblas_dgemm": (lambda: cblas_dgemm(layout, plain, plain, n, n, n, 1.0, a, n, b, n, 0.0, c, n) or c, in_place),
     }
     for label, pair in pairs.items():
         yield Case(f"{label}, n = {n}", *pair, 2 * n**3), 1

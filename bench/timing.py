@@ -47,7 +47,8 @@ def duration(seconds):
 
 
 def row(case, ours, peer):
-    return f"  {case.label:44}{duration(ours)}  peer {duration(peer)} {case.work / ours / 1e9:9.1f} G/s {peer / ours:6.2f}x"
+    times = f"{duration(ours)}  peer {duration(peer)}"
+    return f"  {case.label:44}{times} {case.work / ours / 1e9:9.1f} G/s {peer / ours:6.2f}x"
 
 
 def summary(name, ratios):

@@ -15,7 +15,7 @@ from pyblas.routines.parameters import Choice, Integer, Scalar, Switch
 
 AS_IS, TRANSPOSED, ADJOINT = range(3)
 
-Input = Annotated[Array, Operand()]
+Input = Annotated[Array, Operand(has_axis=True)]
 InputVector = Annotated[Array, Operand(ndim=1)]
 InputMatrix = Annotated[Array, Operand(ndim=2)]
 Target = Annotated[Array, Operand(is_output=True)]

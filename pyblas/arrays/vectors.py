@@ -41,20 +41,18 @@ def _reduced_shape(x: Spec, y: Spec) -> Code:
 
 @generic
 def _dot(x: Spec, y: Spec, out: Spec | None, conj: Any, keepdims: Any) -> Code:
-    if min(x.ndim, y.ndim) == 0:
-        raise Refusal(ValueError, f"x and y need an axis to sum over, but have {x.ndim} and {y.ndim} dimensions")
     dtype = INT64 if x.dtype.is_8bit and y.dtype.is_8bit else output_types(x.dtype, y.dtype)[0]
     ndim = max(x.ndim, y.ndim) - (keepdims is None)
     if out is not None:
         check_output_type(x.dtype, y.dtype, out.dtype)
         if out.ndim != ndim:
             raise Refusal(ValueError, f"out must be {ndim}-dimensional, not {out.ndim}-dimensional")
-        output = jit(lambda out, shape, device: checked_output(out, shape))
+        output: Code = jit(lambda out, shape, device: checked_output(out, shape))
     elif ndim:
         output = jit(lambda out, shape, device: allocate(device, dtype, shape, False, "out"))
     else:
         return lambda x, y, out, conj, _: products.dot(x.device, op(as_matrix(x), False, conj), as_matrix(y), dtype)
-    trimmed = jit(lambda shape: shape[:-1]) if keepdims is None else jit(lambda shape: shape)
+    trimmed: Code = jit(lambda shape: shape[:-1]) if keepdims is None else jit(lambda shape: shape)
     padding = (0,) * (keepdims is None)
 
     def batch(x: Array, y: Array, out: Array | None, conj: bool, keepdims: Any) -> Array:

@@ -64,7 +64,7 @@ def overwritable(out: Array, overwrite: int) -> Array:
     alignment = _alignment(out.dtype)
     if overwrite and out.writable and is_dense(as_tensor(out), True) and out.address % alignment == 0:
         return out
-    return copy(out.device, out, out.dtype, True, out.name)  # type: ignore[no-any-return]
+    return copy(out.device, out, out.dtype, True, out.name)
 
 
 @generic

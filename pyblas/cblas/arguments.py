@@ -38,7 +38,7 @@ def _memory(pointer: Array) -> Matrix:
     x = as_tensor(pointer)
     message = "{} must be contiguous, but has shape {} and strides {}"
     require(is_dense(x, False) or is_dense(x, True), message, pointer.name, x.shape, x.strides)
-    return as_matrix(flattened(x))  # type: ignore[no-any-return]
+    return as_matrix(flattened(x))
 
 
 @jit

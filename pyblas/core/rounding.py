@@ -52,7 +52,7 @@ def output_rule(total: DType, output: DType, dialect: Dialect) -> Code:
         value = high if value > high else low if value < low else value if value == value else float32(0)
         return stored(np.int32((value + rounder) - rounder))
 
-    return dialect.compile(saturate)  # type: ignore[no-any-return]
+    return dialect.compile(saturate)
 
 
 def _from_float16(bits: Any) -> Any:
@@ -63,7 +63,7 @@ def _from_float16(bits: Any) -> Any:
 
 
 def _to_float16(value: Any) -> Any:
-    bits = np.int64(float32(value).view(uint32))
+    bits: Any = np.int64(float32(value).view(uint32))
     sign, magnitude = bits >> 16 & 0x8000, bits & 0x7FFFFFFF
     if magnitude > 0x7F800000:
         return np.uint16(sign | 0x7E00)

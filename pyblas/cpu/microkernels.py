@@ -1,6 +1,7 @@
 """The micro-kernels: one row of register tiles at a time, on packed panels or on operands in place."""
 
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from pyblas.core.dtypes import DType
@@ -38,15 +39,18 @@ def from_line(panels: Panels, line: int) -> Panels:
     return Panels(address + line * pitch, pitch, stride, step, conj)
 
 
+_excess, _unmasked = jit(lambda count, start: count - start), jit(lambda count, start: None)
+
+
+@cache
 def strided_strip(scheme: Scheme, masked: bool) -> Code:
     """c = alpha * a @ b + beta * c, where c is one tile high. If `masked`, it is one tile wide too."""
     cols, itemsize, empty = scheme.cols, scheme.sum.itemsize, zeros(scheme)
-    last_vector = jit(lambda c: c.cols - (cols - lanes)) if masked else jit(lambda c: None)
-    lanes = scheme.lanes
+    before_last, last_vector = cols - scheme.lanes, _excess if masked else _unmasked
 
     @outlined
     def strip(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
-        count = last_vector(c)
+        count = last_vector(c.cols, before_last)
         for j in range(0, 1 if masked else c.cols, cols):
             tile, panel = empty(), b.address + j * b.pitch
             for p in range(steps):
@@ -57,7 +61,7 @@ def strided_strip(scheme: Scheme, masked: bool) -> Code:
 
 
 UNROLL = 4  # steps per turn of the packed loop
-AHEAD = 8  # steps between the prefetch of a row of B from L2 and its use
+AHEAD = 16  # steps between the prefetch of a row of B from L2 and its use
 
 
 def packed_strip(scheme: Scheme) -> Code:
@@ -111,8 +115,8 @@ def panel_multiplier(scheme: Scheme) -> Code:
     wide = switch(*(strided_strip(tile, masked=False) for tile in heights))
     widths = range(1, vectors + 1)
     edge = switch(*(strided_strip(replace(tile, vectors=v), masked=True) for tile in heights for v in widths))
-    itemsize, ever_packed = scheme.sum.itemsize, rows > 1
-    packed = packed_strip(scheme)
+    itemsize = scheme.sum.itemsize
+    packed = packed_strip(scheme) if rows > 1 else strided_strip(heights[0], masked=False)
 
     def multiply(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
         whole = c.cols // cols * cols
@@ -120,7 +124,7 @@ def panel_multiplier(scheme: Scheme) -> Code:
         for i in range(0, c.rows, rows):
             panel, strip = from_line(a, i), block(c, i, 0, rows, whole)
             height = (strip.rows - 1) // grain
-            if ever_packed and both_packed and strip.rows == rows and whole:
+            if both_packed and strip.rows == rows and whole:
                 packed(steps, alpha, panel, b, beta, strip)
             elif whole:
                 wide(height, steps, alpha, panel, b, beta, strip)

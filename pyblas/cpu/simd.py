@@ -114,7 +114,8 @@ class Simd:
             return self.ir.add(z, call_c(self.ir, instruction, x16, y16, returns=z.type))
         for half in range(2):
             lanes = range(half, halves.count, 2)
-            z = self.multiply_add(*(self.ir.sext(self.pick(v, v, lanes), z.type) for v in (x16, y16)), z)
+            u, v = (self.ir.sext(self.pick(factor, factor, lanes), z.type) for factor in (x16, y16))
+            z = self.multiply_add(u, v, z)
         return z
 
     def pinned(self, x: Value, register: str | None) -> Value:

@@ -92,6 +92,6 @@ def steps_per_block(scheme: Scheme) -> int:
 
 
 # The block of B is read once per panel of A. It gets half of L2: A and C pass through the rest.
-B_BLOCK_BYTES = min(HOST.l2 // 2, 1 << 20)
+B_BLOCK_BYTES = min(HOST.l2 // 2, 768 << 10)  # on Emerald Rapids, more is slower on all cores
 # The block of A is read once per block of B, from L3. The taller it is, the less often B is packed.
 A_BLOCK_BYTES = 8 << 20

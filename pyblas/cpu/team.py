@@ -96,7 +96,7 @@ def _pause() -> Call:
 
 @jit
 def get_limit() -> int:
-    return atomic_load(_state() + LIMIT)  # type: ignore[no-any-return]
+    return atomic_load(_state() + LIMIT)
 
 
 @jit
@@ -197,7 +197,7 @@ def _hire(size: int) -> int:
             _free_lock(lock)
             break
         workers[0] = member
-    return min(size, workers[0] + 1)  # type: ignore[no-any-return]
+    return min(size, workers[0] + 1)
 
 
 @jit

@@ -37,6 +37,14 @@ def operation(result: types.Type, args: Sequence[types.Type], emit: Code) -> Cod
     return intrinsic(typer)
 
 
+def unrolled(count: int, body: Code) -> Code:
+    """`loop(state, args)`: `state = body(i, state, args)` for each i. NVVM may leave a loop rolled."""
+    if count == 0:
+        return device_function(lambda state, args: state)
+    earlier = unrolled(count - 1, body)
+    return device_function(lambda state, args: body(count - 1, earlier(state, args), args))
+
+
 def asm(builder: ir.IRBuilder, text: str, *args: Value, pure: bool = True) -> Value:
     """One instruction, whose result `$0` has the type of its first argument `$1`."""
     kinds = [arg.type for arg in args]

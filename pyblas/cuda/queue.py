@@ -22,7 +22,7 @@ def card(ordinal: int) -> Card:
     checked(*driver.cuInit(0))
     device = checked(*driver.cuDeviceGet(ordinal))
     major, minor, multiprocessors = (
-        checked(*driver.cuDeviceGetAttribute(driver.CUdevice_attribute[f"CU_DEVICE_ATTRIBUTE_{name}"], device))
+        checked(*driver.cuDeviceGetAttribute(getattr(driver.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}"), device))
         for name in ("COMPUTE_CAPABILITY_MAJOR", "COMPUTE_CAPABILITY_MINOR", "MULTIPROCESSOR_COUNT")
     )
     return Card(checked(*driver.cuDevicePrimaryCtxRetain(device)), (major, minor), multiprocessors)

@@ -10,11 +10,22 @@ from typing import Any
 
 from numba import types
 
-from pyblas.core.dtypes import DType, sum_type, total_type
+from pyblas.core.dtypes import INT32, DType, sum_type, total_type
 from pyblas.core.views import row_offset
 from pyblas.cuda.epilogue import epilogue, factor_type
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, Strided, View, shape_type, strided_type
-from pyblas.cuda.ptx import CHUNK, GLOBAL, SHARED, accumulator, exchanger, reader, vector_reader, word_type, writer
+from pyblas.cuda.ptx import (
+    CHUNK,
+    GLOBAL,
+    SHARED,
+    accumulator,
+    exchanger,
+    reader,
+    unrolled,
+    vector_reader,
+    word_type,
+    writer,
+)
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
 
@@ -105,6 +116,13 @@ class InnerProducts(Reduction):
         finish, cast = epilogue(self.total, self.out, self.aligned), self.total.scalar
         zero, unroll = sum_type(self.a).scalar(0), 4 if self.chunked else 8
 
+        @device_function
+        def add_next(i: int, partial: Any, runs: tuple[int, int, int, int]) -> Any:
+            u, u_hop, v, v_hop = runs
+            return add(u + i * u_hop, v + i * v_hop, partial)
+
+        add_several = unrolled(unroll, add_next)
+
         def inner_products(
             alpha: Any, a: Strided, x: Strided, conj: int, beta: Any, out: Strided, shape: Any, rows: int,
             splits: int, length: int, width: int,
@@ -117,9 +135,7 @@ class InnerProducts(Reduction):
             v = x.address + offset_of_row(shape, x.strides, row) + split * length * x_step
             p, hop = lane * count, width * count
             while p + (unroll - 1) * hop + count <= terms:
-                partial = zero
-                for i in range(unroll):
-                    partial = add(u + (p + i * hop) * a_step, v + (p + i * hop) * x_step, partial)
+                partial = add_several(zero, (u + p * a_step, hop * a_step, v + p * x_step, hop * x_step))
                 total, p = cast(total + partial), p + unroll * hop
             while p + count <= terms:
                 total, p = cast(total + add(u + p * a_step, v + p * x_step, zero)), p + hop
@@ -155,18 +171,27 @@ class ColumnSums(Reduction):
     def _adder(self, unroll: int) -> Code:
         """`add(a, x, row, p, totals)`: add `unroll` of this warp's columns, from p on."""
         count, cast, zero, kind = self.count, self.total.scalar, sum_type(self.a).scalar(0), sum_type(self.a).numba
-        read_a, read_x = vector_reader(self.a, count, self.aligned), reader(self.x, GLOBAL, self.aligned)
-        accumulate = accumulator(self.a, self.x, self.opposite, False)
+        # Four 8-bit rows stay in one word. dp4a picks a row if the factor is in that byte, and the rest are 0.
+        group = 4 if self.a.is_8bit and self.chunked else 1
+        read_a = vector_reader(INT32 if group > 1 else self.a, count // group, self.aligned)
+        read_x, accumulate = reader(self.x, GLOBAL, self.aligned), accumulator(self.a, self.x, self.opposite, group > 1)
+        placed = device_function((lambda x, r: (x & 0xFF) << r % 4 * 8) if group > 1 else (lambda x, r: x))
+
+        @device_function
+        def add_column(i: int, _: None, runs: tuple[Any, int, int, int, int]) -> None:
+            partials, u, u_hop, v, v_hop = runs
+            column, factor = read_a(u + i * u_hop), read_x(v + i * v_hop)
+            for r in range(count):
+                partials[r] = accumulate(column[r // group], placed(factor, r), partials[r])
+
+        add_columns = unrolled(unroll, add_column)
 
         def add(a: View, x: View, row: int, p: int, totals: Any) -> None:
             partials = cuda.local.array(count, kind)
             for r in range(count):
                 partials[r] = zero
-            for i in range(unroll):
-                column = read_a(a.address + row * a.row_stride + (p + i * WARPS) * a.col_stride)
-                factor = read_x(x.address + (p + i * WARPS) * x.row_stride)
-                for r in range(count):
-                    partials[r] = accumulate(column[r], factor, partials[r])
+            u, v = a.address + row * a.row_stride + p * a.col_stride, x.address + p * x.row_stride
+            add_columns(None, (partials, u, WARPS * a.col_stride, v, WARPS * x.row_stride))
             for r in range(count):
                 totals[r] = cast(totals[r] + partials[r])
 
@@ -180,7 +205,7 @@ class ColumnSums(Reduction):
             self.total.numba,
             self.total.itemsize,
         )
-        unroll = 4 if self.chunked else 8
+        unroll = 8
         add, add_single = self._adder(unroll), self._adder(1)
         read, write = reader(self.total, SHARED), writer(self.total, SHARED)
         finish = epilogue(self.total, self.out, self.aligned)

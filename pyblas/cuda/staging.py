@@ -4,6 +4,7 @@ Like packing on a CPU, it absorbs the layout. A factor is a matrix whose rows ar
 of A, or columns of B). A stage holds one word of every line, then the next word along k.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from llvmlite import ir
@@ -24,11 +25,11 @@ BATCH = 8  # loads of single elements that a thread keeps in flight
 
 
 def _transposed_bytes(builder: ir.IRBuilder, rows: list[Value]) -> list[Value]:
-    def pick(x: Value, y: Value, selectors: tuple[int, int]) -> list[Value]:
-        return [asm(builder, "prmt.b32 $0, $1, $2, $3;", x, y, I32(selector)) for selector in selectors]
+    def pick(pair: Sequence[Value], selectors: tuple[int, int]) -> list[Value]:
+        return [asm(builder, "prmt.b32 $0, $1, $2, $3;", *pair, I32(selector)) for selector in selectors]
 
-    pairs = zip(pick(*rows[:2], (0x5140, 0x7362)), pick(*rows[2:], (0x5140, 0x7362)), strict=True)
-    return [column for pair in pairs for column in pick(*pair, (0x5410, 0x7632))]
+    pairs = zip(pick(rows[:2], (0x5140, 0x7362)), pick(rows[2:], (0x5140, 0x7362)), strict=True)
+    return [column for pair in pairs for column in pick(pair, (0x5410, 0x7632))]
 
 
 @dataclass(frozen=True)

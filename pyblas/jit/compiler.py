@@ -4,6 +4,7 @@
 Numba stops at LLVM IR, and LLVM runs once, on a whole kernel.
 """
 
+import gc
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import Any
@@ -12,12 +13,30 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types
 from numba.core import compiler, config
+from numba.core import typed_passes as typed
+from numba.core import untyped_passes as untyped
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 
 from pyblas.jit.machine import Machine
 
 Types = tuple[types.Type, ...]
+
+
+class _Pipeline(compiler.CompilerBase):
+    """Numba's passes, less those for arrays, closures and other things that kernels do without."""
+
+    def define_pipelines(self) -> list[PassManager]:
+        manager = PassManager("pyblas")
+        for step in (
+            *(untyped.TranslateByteCode, untyped.FixupArgs, untyped.IRProcessing, untyped.DeadBranchPrune),
+            *(untyped.GenericRewrites, untyped.ReconstructSSA, typed.NopythonTypeInference, typed.PreLowerStripPhis),
+            *(typed.IRLegalization, typed.AnnotateTypes, typed.NativeLowering, typed.NoPythonBackend),
+        ):
+            manager.add_pass(step)
+        manager.finalize()
+        return [manager]
 
 
 class Unit:
@@ -33,7 +52,7 @@ class Unit:
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.nrt, flags.error_model = False, "numpy"
         contexts = cpu_target.typing_context, cpu_target.target_context
-        result = compiler.compile_extra(*contexts, function, args, None, flags, {}, library=self)
+        result = compiler.compile_extra(*contexts, function, args, None, flags, {}, self, _Pipeline)
         self.name: str = result.fndesc.mangled_name
         self.signature = result.signature
         self.function = self.module.get_global(self.name)
@@ -71,10 +90,14 @@ def lower(function: Callable[..., Any], args: Types, inline: bool = True) -> Uni
     """Type `function` for `args` and lower it."""
     # NUMBA_DISABLE_JIT is for debugging users' code; it would break Numba's own `min` and `abs`.
     disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
+    collecting = gc.isenabled()
+    gc.disable()  # Numba makes objects so quickly that collections would take a sixth of its time
     try:
         return Unit(function, args, inline)
     finally:
         config.DISABLE_JIT = disabled
+        if collecting:
+            gc.enable()
 
 
 def define_c_wrapper(module: ir.Module, unit: Unit, name: str) -> ir.Function:

@@ -83,7 +83,7 @@ class Handle(types.Callable, types.Dummy):
         super().__init__(f"{function.python.__name__}.{next(self._serial)}")
         self.function = function
         self._signatures: dict[Types, Any] = {}
-        self._keys: dict[Types, Any] = {}
+        self._keys: dict[int, Any] = {}
 
     def get_call_type(self, context: Any, args: Types, keywords: Any) -> Any:
         if args not in self._signatures:
@@ -179,6 +179,9 @@ describe.register(type(None), lambda _: None)
 describe.register(types.NoneType, lambda _: None)
 
 
+_describer: Code = cache(describe.dispatch)  # GPU calls interpret generics, and a plain dict is faster
+
+
 class Generic(Subroutine):
     def __init__(self, chooser: Code) -> None:
         super().__init__(chooser)
@@ -191,7 +194,7 @@ class Generic(Subroutine):
         self._choose = choose
 
     def choose(self, args: Sequence[Any]) -> Any:
-        return self._choose(*map(describe, args))
+        return self._choose(*[_describer(type(arg))(arg) for arg in args])
 
     def __call__(self, *args: Any) -> Any:
         choice = self.choose(args)

@@ -29,7 +29,7 @@ def usable(device: Any, x: Spec, dtype: DType, overlaps: Any) -> Code:
     @jit
     def copied(device: Any, x: Tensor, dtype: DType, overlaps: bool) -> Tensor:
         fortran = abs(x.strides[0]) < abs(x.strides[-1])
-        return as_tensor(copy(device, x, dtype, fortran, "a copy of an operand"))  # type: ignore[no-any-return]
+        return as_tensor(copy(device, x, dtype, fortran, "a copy of an operand"))
 
     if x.dtype != dtype:
         return copied

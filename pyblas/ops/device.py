@@ -33,7 +33,7 @@ class Service(Function):
 
     def resolve(self, args: Types) -> Call:
         if self.takes_device:
-            return self.host.resolve(args)  # type: ignore[no-any-return]
+            return self.host.resolve(args)
         call = self.host.resolve(args[1:])
         return Call(call.result, (args[0], *call.args), lambda c, b, _, *values: call.emit(c, b, *values))
 

@@ -94,9 +94,9 @@ gemm, gemv = _product(kernels.gemm), _product(kernels.gemv)
 @generic
 def dot(device: Any, x: Spec, y: Spec, dtype: DType) -> Code:
     """The sum of the products of two columns: a scalar on the host, and a 0-d array on a GPU."""
-    left, right = factor_types(x.dtype, y.dtype)
+    (left, right), result = factor_types(x.dtype, y.dtype), dtype.native
     return lambda device, x, y, dtype: kernels.dot(
-        device, usable_matrix(device, x, left, False), usable_matrix(device, y, right, False), dtype
+        device, usable_matrix(device, x, left, False), usable_matrix(device, y, right, False), result
     )
 
 

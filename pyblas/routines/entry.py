@@ -13,36 +13,53 @@ from numba import types
 from pyblas.core.views import Array
 from pyblas.jit.compiler import Types, Unit, lower
 from pyblas.jit.errors import attempt, take_failure
-from pyblas.jit.function import Code, jit
-from pyblas.jit.library import Exported, provide
-from pyblas.jit.system import callback, loader, map_named, spill, stack, word, words
+from pyblas.jit.function import Code, jit, outlined
+from pyblas.jit.library import provide
+from pyblas.jit.system import callback, loader, map_named, repeat, spill, stack, word, words
 from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
 from pyblas.routines import objects as py
 from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind
 
-OTHERWISE, FAIL, NAMES, DEFAULTS, TOKENS, LENIENT = range(6)  # the constants
+OTHERWISE, FAIL, NAMES, DEFAULTS, TOKENS = range(5)  # the constants
 LONG_CALL = 4096  # from an operand of so many elements on, releasing the GIL costs under 1%
 _FASTCALL_WITH_KEYWORDS = 0x82
 
 
-@jit
-def _bind(constants: int, args: int, count: int, keywords: int, slots: int) -> bool:
-    """Put each parameter's argument and token in `slots`, or return False."""
-    names, pairs = py.item(constants, NAMES), words(slots)
-    if count > py.length(names):
-        return False
-    for i in range(py.length(names)):
-        pairs[2 * i] = words(args)[i] if i < count else 0
-    for j in range(py.length(keywords) if keywords else 0):
-        i = py.position(names, py.item(keywords, j))
-        if i < count:
+def _binder(kinds: Sequence[Kind]) -> Code:
+    """`bind(constants, args, count, keywords, slots)`: put each parameter's argument and token in `slots`."""
+    total, nullable = len(kinds), sum(1 << i for i, kind in enumerate(kinds) if kind.lenient)
+
+    @outlined
+    def place_keywords(names: int, args: int, count: int, keywords: int, placed: int) -> bool:
+        for i in range(total):
+            words(placed)[i] = words(args)[i] if i < count else 0
+        for j in range(py.length(keywords)):
+            i = py.position(names, py.item(keywords, j))
+            if i < count:
+                return False
+            words(placed)[i] = words(args)[count + j]
+        return True
+
+    @jit
+    def settle(i: int, constants: int, args: int, count: int, slots: int) -> None:
+        value = words(args)[i] if i < count else 0
+        if value == 0 or (nullable >> i & 1 and value == py.none()):
+            value = py.item(py.item(constants, DEFAULTS), i)  # no reader takes that of a required parameter
+        words(slots)[2 * i], words(slots)[2 * i + 1] = value, py.item(py.item(constants, TOKENS), i)
+
+    @jit
+    def bind(constants: int, args: int, count: int, keywords: int, slots: int) -> bool:
+        if count > total:
             return False
-        pairs[2 * i] = words(args)[count + j]
-    for i in range(py.length(names)):
-        if pairs[2 * i] == 0 or (pairs[2 * i] == py.none() and py.item(py.item(constants, LENIENT), i) != py.none()):
-            pairs[2 * i] = py.item(py.item(constants, DEFAULTS), i)  # no reader takes a missing one
-        pairs[2 * i + 1] = py.item(py.item(constants, TOKENS), i)
-    return True
+        if keywords:
+            placed = stack(total)
+            if not place_keywords(py.item(constants, NAMES), args, count, keywords, placed):
+                return False
+            args, count = placed, total
+        repeat(total, settle, constants, args, count, slots)
+        return True
+
+    return bind
 
 
 @jit
@@ -72,15 +89,15 @@ def _boxer(result: types.Type) -> Code:
     return jit(lambda value: new(word(value)))
 
 
-def _unit(body: Exported, kinds: Sequence[Kind], views: Types) -> Unit:
+def _unit(body: Any, kinds: Sequence[Kind], views: Types) -> Unit:
     readers = [kind.reader(view) for kind, view in zip(kinds, views, strict=True)]
     read = map_named(readers, [kind.name for kind in kinds])
     pairs, room = loader(types.UniTuple(types.UniTuple(word, 2), len(kinds))), 2 * len(kinds)
-    box = _boxer(body.symbol(views).result)
+    bind, box = _binder(kinds), _boxer(body.resolve(views).result)
 
     def enter(constants: int, args: int, count: int, keywords: int) -> int:
         slots, frame, tally = stack(room), stack(FRAME_WORDS), spill((0, 0))
-        if _bind(constants, args, count, keywords, slots):
+        if bind(constants, args, count, keywords, slots):
             values = read(pairs(slots), frame, tally)
             if not words(tally)[MISMATCH]:
                 record = words(frame)
@@ -95,7 +112,7 @@ def _unit(body: Exported, kinds: Sequence[Kind], views: Types) -> Unit:
                 if code:
                     _raise(constants, code, message)
                 return answer
-        return py.call_object(py.item(constants, OTHERWISE), args, count, keywords)  # type: ignore[no-any-return]
+        return py.call_object(py.item(constants, OTHERWISE), args, count, keywords)
 
     return lower(enter, (word,) * 4)
 
@@ -110,7 +127,7 @@ _new_function = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.c_void_p, ctypes.py_o
 
 
 def native_entry(
-    name: str, body: Exported, kinds: Sequence[Kind], views: Types, tokens: tuple[object, ...], otherwise: Code
+    name: str, body: Any, kinds: Sequence[Kind], views: Types, tokens: tuple[object, ...], otherwise: Code
 ) -> Any:
     """A built-in function that runs `body` on arguments with these views, and `otherwise` on all others."""
 
@@ -120,9 +137,8 @@ def native_entry(
 
     py.learn_dtypes()
     label = f"{name} from Python({', '.join(map(str, views))})"
-    symbol = provide(label, lambda: _unit(body, kinds, views), c_abi=True, unroll=False)
+    symbol = provide(label, lambda: _unit(body, kinds, views), c_abi=True)
     definition = _MethodDef(name.encode(), symbol.address, _FASTCALL_WITH_KEYWORDS, None)
     names, defaults = tuple(kind.name for kind in kinds), tuple(kind.omitted for kind in kinds)
-    lenient = tuple(kind.lenient or None for kind in kinds)
-    constants = otherwise, fail, names, defaults, tokens, lenient, definition
+    constants = otherwise, fail, names, defaults, tokens, definition
     return _new_function(ctypes.addressof(definition), constants, None)

@@ -13,15 +13,11 @@ from pyblas.routines.parameters import Kind
 from pyblas.routines.tensors import is_on_gpu, settled
 
 
-def call_on_gpu(front_end: Code, kinds: Sequence[Kind], values: Sequence[Any]) -> Any:
-    operands = {
-        kind: value
-        for kind, value in zip(kinds, values, strict=True)
-        if isinstance(kind, Operand) and not (value is None and kind.default is None)
-    }
-    first, example = next((kind, value) for kind, value in operands.items() if is_on_gpu(value))
+def call_on_gpu(front_end: Code, arguments: Sequence[tuple[Kind, Any]]) -> Any:
+    operands = [(kind, value) for kind, value in arguments if isinstance(kind, Operand) and value is not None]
+    first, example = next((kind, value) for kind, value in operands if is_on_gpu(value))
     library = library_of(example, first.name)
-    for kind, value in operands.items():
+    for kind, value in operands:
         if not (is_on_gpu(value) and library_of(value, kind.name) is library):
             other = f"{type(value).__module__}.{type(value).__name__}" + " on the host" * (not is_on_gpu(value))
             raise Refusal(TypeError, f"{first.name} is a {library.name} array on a GPU, but {kind.name} is a {other}")
@@ -29,7 +25,7 @@ def call_on_gpu(front_end: Code, kinds: Sequence[Kind], values: Sequence[Any]) -
             raise Refusal(ValueError, f"{first.name} is on GPU {there}, but {kind.name} is on GPU {here}")
 
     def view(kind: Kind, value: Any) -> Any:
-        if not (isinstance(kind, Operand) and kind in operands):
+        if value is None or not isinstance(kind, Operand):
             return kind.view(kind.plain(value))
         array = device.hold(settled(value, kind.name, kind.is_output))
         name, swapped, address, shape, strides, writable = library.layout(array)
@@ -37,6 +33,6 @@ def call_on_gpu(front_end: Code, kinds: Sequence[Kind], values: Sequence[Any]) -
             Array(kind.checked(name, len(shape), swapped), address, shape, strides, writable, kind.name, value, device)
         )
 
-    with Device(library, list(operands.values())) as device:
-        result = front_end(*map(view, kinds, values))
+    with Device(library, [value for _, value in operands]) as device:
+        result = front_end(*[view(kind, value) for kind, value in arguments])
     return result.owner if isinstance(result, Array) else result

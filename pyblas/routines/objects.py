@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -9,7 +10,7 @@ from numpy._core._multiarray_umath import _ARRAY_API
 
 from pyblas.core.dtypes import NAMES
 from pyblas.jit.function import Code, jit
-from pyblas.jit.system import WORD_BYTES, address_of, c_function, call_address, chars, ints, words
+from pyblas.jit.system import WORD_BYTES, address_of, c_function, call_address, chars, ints, loader, words
 
 # Byte offsets. Each struct starts with an object header, whose size depends on the interpreter.
 _HEAD = object.__basicsize__
@@ -61,6 +62,23 @@ def is_instance(instance: int, kind: int) -> bool:
     return is_exactly(instance, kind) or _is_subtype(field(instance, _TYPE), kind) != 0
 
 
+# CPython keeps the integers from 0 to 256 in an array. They are most of the flags and small sizes.
+_zero, _INT_BYTES = _constant(0, "zero"), id(1) - id(0)
+_read_float = loader(types.float64)
+
+
+@jit
+def small_int(instance: int) -> int:
+    """The value of one of those integers, or -1 for any other object."""
+    distance = instance - _zero()
+    return distance // _INT_BYTES if 0 <= distance <= 256 * _INT_BYTES else -1
+
+
+@jit
+def float_value(instance: int) -> float:
+    return _read_float(instance + _HEAD)
+
+
 @jit
 def length(items: int) -> int:
     return field(items, _LENGTH)
@@ -90,7 +108,7 @@ def is_array_of(instance: int, scalar_type: int, swapped: bool, ndim: int) -> bo
 
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
 _numpy_api = address_of("pyblas.numpy", _capsule_pointer(("PyCapsule_GetPointer", ctypes.pythonapi))(_ARRAY_API, None))
-_descriptors = (ctypes.py_object * len(NAMES))()
+_descriptors: Any = (ctypes.py_object * len(NAMES))()
 _descriptor_table = address_of("pyblas.descriptors", ctypes.addressof(_descriptors))
 
 

@@ -68,6 +68,7 @@ class Operand(Kind):
     """An `Array`, or None if that is the default. A lenient one is cast to the routine's dtype."""
 
     ndim: int | None = None
+    has_axis: bool = False  # whether it needs at least one dimension
     is_output: bool = False
 
     @property
@@ -81,12 +82,14 @@ class Operand(Kind):
             raise Refusal(TypeError, f"{self.name} must have dtype {self._required}, not {name}")
         if self.ndim not in (None, ndim):
             raise Refusal(ValueError, f"{self.name} must be {self.ndim}-dimensional, not {ndim}-dimensional")
+        if self.has_axis and ndim == 0:
+            raise Refusal(ValueError, f"{self.name} must have at least one dimension, not none")
         return dtype
 
     def cast(self, array: Array) -> Array:
         """An array of a GPU, with the dtype that the front end expects."""
         if self.lenient and array.dtype != self.dtype:
-            return copy(array.device, array, self.dtype, True, self.name)  # type: ignore[no-any-return]
+            return copy(array.device, array, self.dtype, True, self.name)
         return array
 
     def plain(self, value: Any) -> Any:
@@ -103,7 +106,7 @@ class Operand(Kind):
         return array
 
     def _host_array(self, value: Any) -> np.ndarray:
-        dtype = self.dtype and self.dtype.name
+        dtype: Any = self.dtype and self.dtype.name
         if not isinstance(value, np.ndarray):
             if hasattr(value, "__dlpack__"):
                 value = np.from_dlpack(settled(value, self.name, self.is_output))
@@ -111,7 +114,7 @@ class Operand(Kind):
                 value = np.asarray(memoryview(value))
             else:
                 value = np.asarray(value, dtype if isinstance(value, list | tuple) else None)
-        return value.astype(dtype, order="F") if self.lenient and value.dtype != dtype else value  # type: ignore[no-any-return]
+        return value.astype(dtype, order="F") if self.lenient and value.dtype != dtype else value
 
     def view_type(self, plain: Any) -> types.Type:
         if plain is None:

@@ -21,8 +21,8 @@ from numba.core import cgutils
 from pyblas.core.dtypes import DType
 from pyblas.core.scalars import Number, inexact
 from pyblas.jit.errors import Refusal, require
-from pyblas.jit.function import Call, Code, Context, jit, primitive, text
-from pyblas.jit.system import c_function, stack, word, words
+from pyblas.jit.function import Call, Code, Context, jit, outlined, primitive, text
+from pyblas.jit.system import c_function, spill, word, words
 from pyblas.routines import objects as py
 
 # A reader is `read((object, token), name, frame, tally)`. These are the words of the tally.
@@ -41,6 +41,9 @@ class Kind:
     def omitted(self) -> Any:
         """The plain object that stands for a missing argument."""
         return self.default
+
+    def or_default(self, value: Any) -> Any:
+        return self.omitted if value is None and self.lenient and self.default is not ... else value
 
     def plain(self, value: Any) -> Any:
         raise NotImplementedError
@@ -88,16 +91,25 @@ def read_none(argument: tuple[int, int], name: str, frame: int, tally: int) -> N
     words(tally)[MISMATCH] |= argument[0] != py.none()
 
 
+@outlined
+def _read_any_integer(instance: int) -> tuple[int, bool]:
+    """Its value, and whether it has none that fits in 64 bits."""
+    if not (py.is_instance(instance, py.python_int()) or py.is_instance(instance, py.numpy_integer())):
+        return 0, True
+    overflow = spill(0)
+    value = py.as_int(instance, overflow)
+    if value == -1 and py.error_occurred():  # a timedelta is an integer with no __index__
+        py.clear_error()
+        return 0, True
+    return value, words(overflow)[0] != 0
+
+
 @jit
 def _read_integer(argument: tuple[int, int], name: str, frame: int, tally: int) -> int:
-    value, overflow = 0, stack(1)
-    words(overflow)[0] = 1
-    if py.is_instance(argument[0], py.python_int()) or py.is_instance(argument[0], py.numpy_integer()):
-        value = py.as_int(argument[0], overflow)
-        if value == -1 and py.error_occurred():  # a timedelta is an integer with no __index__
-            py.clear_error()
-            words(overflow)[0] = 1
-    words(tally)[MISMATCH] |= words(overflow)[0]
+    value = py.small_int(argument[0])
+    if value < 0:
+        value, failed = _read_any_integer(argument[0])
+        words(tally)[MISMATCH] |= failed
     return value
 
 
@@ -137,13 +149,17 @@ class Integer(Kind):
 def _number_reader(takes_complex: bool) -> Code:
     def read(argument: tuple[int, int], name: str, frame: int, tally: int) -> Number:
         value, real, imag = argument[0], 0.0, 0.0
+        if py.is_exactly(value, py.python_float()):
+            return inexact(py.float_value(value), imag, name)
+        if py.small_int(value) >= 0:
+            return Number(float(py.small_int(value)), imag, py.small_int(value), name)
         if py.is_exactly(value, py.python_int()):
             real = py.as_float(value)
             if real == -1 and py.error_occurred():
                 py.clear_error()
                 words(tally)[MISMATCH] = 1
             return Number(real, imag, py.int_bits(value), name)
-        if py.is_exactly(value, py.python_float()) or py.is_instance(value, py.numpy_floating()):
+        if py.is_instance(value, py.numpy_floating()):
             real = py.as_float(value)
         elif takes_complex and py.is_instance(value, py.python_complex()):
             real, imag = py.real_part(value), py.imag_part(value)
@@ -154,8 +170,8 @@ def _number_reader(takes_complex: bool) -> Code:
     return jit(read)
 
 
-_from_integer = jit(lambda value, name, frame: Number(np.float64(value), 0.0, np.int64(value), name))
-_from_real = jit(lambda value, name, frame: inexact(np.float64(value.real), 0.0, name))
+_from_integer = jit(lambda value, name, frame: Number(np.float64(value), 0.0, word(value), name))
+_from_real: Code = jit(lambda value, name, frame: inexact(np.float64(value.real), 0.0, name))
 _from_complex = jit(lambda value, name, frame: inexact(np.float64(value.real), np.float64(value.imag), name))
 
 

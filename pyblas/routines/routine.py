@@ -12,7 +12,6 @@ from numba.core.compiler_lock import global_compiler_lock
 from pyblas.core.dtypes import PRECISIONS, DType
 from pyblas.jit.errors import Refusal
 from pyblas.jit.function import Code
-from pyblas.jit.library import exported
 from pyblas.routines.entry import native_entry
 from pyblas.routines.njit import RoutineType
 from pyblas.routines.operands import Operand
@@ -36,7 +35,7 @@ class Routine(partial[Any]):
         signature = inspect.signature(front_end)
         parameters = signature.parameters.values()
         self.kinds = tuple(_kind_of(parameter, dtype) for parameter in parameters)
-        self.body, self.order = exported(front_end), order
+        self.body, self.order = front_end, order
         self.__signature__ = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
         self.__name__ = self.__qualname__ = name or front_end.__name__
         self.__module__, self.__doc__ = module, inspect.cleandoc(front_end.__doc__ or "").format(dtype=dtype)
@@ -52,7 +51,7 @@ class Routine(partial[Any]):
     def __get__(self, instance: object, owner: object = None) -> "Routine":
         return self  # never a bound method
 
-    def __reduce__(self) -> str:  # type: ignore[override]
+    def __reduce__(self) -> str:
         return self.__name__
 
     def __repr__(self) -> str:
@@ -70,32 +69,30 @@ class Routine(partial[Any]):
             given = self.__signature__.bind(*args, **keywords).arguments
         except TypeError as error:
             raise TypeError(f"{self.__name__}: {error}") from None
-        values = [given.get(kind.name, kind.omitted) for kind in self.kinds]
-        values = [
-            k.omitted if v is None and k.lenient and k.default is not ... else v for k, v in zip(self.kinds, values)
-        ]
+        arguments = [(kind, kind.or_default(given.get(kind.name, kind.omitted))) for kind in self.kinds]
         try:
-            if any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in zip(self.kinds, values)):
-                from pyblas.routines.gpu import call_on_gpu
+            if any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in arguments):
+                from pyblas.routines.gpu import call_on_gpu  # host calls load no CUDA
 
-                return call_on_gpu(self.body, self.kinds, values)
-            plain = [kind.plain(value) for kind, value in zip(self.kinds, values)]
-            result = self._entry(plain)(*plain)
+                return call_on_gpu(self.body, arguments)
+            return self._call_on_host(arguments)
         except Refusal as refusal:
             raise refusal.by(self.__name__) from None
-        for kind, value, array in zip(self.kinds, values, plain):
-            if result is array and isinstance(kind, Operand) and kind.is_output:
-                return value
-        return result
 
-    def _entry(self, plain: list[Any]) -> Code:
-        views = tuple(kind.view_type(value) for kind, value in zip(self.kinds, plain))
-        tokens = tuple(kind.token(value) for kind, value in zip(self.kinds, plain))
+    def _call_on_host(self, arguments: list[tuple[Kind, Any]]) -> Any:
+        plain = [(kind, kind.plain(value)) for kind, value in arguments]
+        views = tuple(kind.view_type(value) for kind, value in plain)
+        tokens = tuple(kind.token(value) for kind, value in plain)
         if (views, tokens) not in self._entries:
             with global_compiler_lock:
                 entry = native_entry(self.__name__, self.body, self.kinds, views, tokens, self.func)
-                self._retarget(self._entries.setdefault((views, tokens), entry))
-        return self._entries[views, tokens]
+                self._entries[views, tokens] = entry
+                self._retarget(entry)
+        result = self._entries[views, tokens](*(value for _, value in plain))
+        for (kind, value), (_, array) in zip(arguments, plain, strict=True):
+            if result is array and isinstance(kind, Operand) and kind.is_output:
+                return value
+        return result
 
 
 def _kind_of(parameter: inspect.Parameter, dtype: DType | None) -> Kind:

@@ -52,7 +52,7 @@ def test_gemm_refuses_with_the_output_untouched(on, error, message, args, keywor
         (ValueError, "gemv: y has shape (3,), but the result has shape (2,)", gemv, (A, X, +X)),
         (ValueError, "dot: the last axes of x, of shape (2, 3), and y, of shape (3, 2), differ", dot, (A, B)),
         (ValueError, "dot: the shapes (2, 3) of x and (3, 3) of y do not broadcast", dot, (A, B @ A)),
-        (ValueError, "dot: x and y need an axis to sum over", dot, (np.ones(()), X)),
+        (ValueError, "dot: x must have at least one dimension", dot, (np.ones(()), X)),
         (ValueError, "dot: out must be 1-dimensional, not 2-dimensional", dot, (A, A, +A)),
         (ValueError, "fill: value must be a whole number that int8 can hold, not 128", fill, (+A8, 128)),
         (ValueError, "fill: value must be a whole number that int64 can hold", fill, (A.astype(int), 2**63)),

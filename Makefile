@@ -1,0 +1,26 @@
+# Each target makes the virtual environment that it needs. PYTHON picks the interpreter.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint stubs
+
+run: .venv/has-bench
+	$(BIN)/python -m bench tour
+
+test: .venv/has-test
+	$(BIN)/pytest --numprocesses auto --quiet
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+stubs: .venv/has-test
+	$(BIN)/python -m tests.stubs
+
+.venv/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
