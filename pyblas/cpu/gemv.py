@@ -6,14 +6,16 @@ from pyblas.core.dtypes import DType, sum_type, total_type
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, round_up, transposed
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.elementwise import update
-from pyblas.cpu.microkernels import in_place, panel_multiplier
+from pyblas.cpu.microkernels import from_line, in_place, panel_multiplier
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
+from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.cpu.vectors import BYTES_PER_THREAD, RUN_BYTES, contiguous, inner_products, run_length, split_length
 from pyblas.cpu.workspace import A_AREA, B_AREA, SUMS_AREA, workspace
-from pyblas.jit.function import Code, generic, jit
+from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
+from pyblas.jit.system import repeat
 
 ROWS = 4  # rows that share each load of x
 COLUMNS = 8  # columns that share each update of the sums
@@ -49,17 +51,34 @@ def by_rows(matrix: DType, vector: DType) -> Code:
 
 def by_columns(matrix: DType, vector: DType) -> Code:
     """`by_rows` as a sum of columns: x is the only row of a GEMM's left factor."""
-    sums = sum_type(matrix)
-    multiply = panel_multiplier(Scheme(vector, matrix, 1, 4))
+    scheme, sums = Scheme(vector, matrix, 1, 4), sum_type(matrix)
+    multiply, empty, height = panel_multiplier(scheme), zeros(scheme), scheme.cols
     one, zero, cached = sums.scalar(1), sums.scalar(0), HOST.l1
+
+    @jit
+    def add_column(p: int, tile: Any, a: Matrix, x: Matrix, row: int) -> Any:
+        column = a.address + p * a.col_stride
+        return add_outer(tile, x.address + p * x.row_stride, 0, 0, 1, column, row * matrix.itemsize, None)
+
+    @outlined
+    def sweep(a: Matrix, x: Matrix, partial: int) -> None:
+        """Add `COLUMNS` columns, in whole tiles."""
+        for row in range(0, a.rows, height):
+            tile = repeat(COLUMNS, add_column, empty(), a, x, row)
+            update_tile(tile, one, x.conj, a.conj, one, partial + row * sums.itemsize, 0, 1, None)
 
     @jit
     def add(a: Matrix, x: Matrix, totals: Matrix, is_first: bool) -> None:
         partial = dense(sums, workspace() + B_AREA, 1, a.rows)
-        depth = a.cols if abs(a.col_stride) * min(a.cols, 128) <= cached else COLUMNS
+        depth = a.cols if abs(a.col_stride) * min(a.cols, 64) <= cached else COLUMNS
         for p in range(0, a.cols, depth):
-            left, right = in_place(transposed(block(x, p, 0, depth, 1))), block(a, 0, p, a.rows, depth)
-            multiply(right.cols, one, left, in_place(right), one if p else zero, partial)
+            factors, columns = block(x, p, 0, depth, 1), block(a, 0, p, a.rows, depth)
+            done = a.rows // height * height if p and columns.cols == COLUMNS else 0
+            if done:
+                sweep(block(columns, 0, 0, done, COLUMNS), factors, partial.address)
+            left, right = in_place(transposed(factors)), from_line(in_place(columns), done)
+            if done < a.rows:
+                multiply(columns.cols, one, left, right, one if p else zero, block(partial, 0, done, 1, a.rows))
         for i in range(a.rows):
             _add(totals, i, load(sums, partial.address, i * sums.itemsize), is_first)
 

@@ -8,7 +8,7 @@ from pyblas.core.dtypes import DType
 from pyblas.core.views import Matrix, block, ceil_div
 from pyblas.cpu.elements import prefetch_l1, prefetch_l2
 from pyblas.cpu.target import CACHE_LINE, Scheme, gemm_scheme
-from pyblas.cpu.tiles import add_outer, update, zeros
+from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import repeat, switch
@@ -55,7 +55,7 @@ def strided_strip(scheme: Scheme, masked: bool) -> Code:
             tile, panel = empty(), b.address + j * b.pitch
             for p in range(steps):
                 tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, panel, p * b.step, count)
-            update(tile, alpha, a.conj, b.conj, beta, c.address + j * itemsize, c.row_stride, c.rows, count)
+            update_tile(tile, alpha, a.conj, b.conj, beta, c.address + j * itemsize, c.row_stride, c.rows, count)
 
     return strip
 
@@ -100,7 +100,7 @@ def packed_strip(scheme: Scheme) -> Code:
                 tile = repeat(UNROLL, step, tile, a.address, panel, turn * UNROLL)
             for p in range(turns * UNROLL, steps):
                 tile = step(0, tile, a.address, panel, p)
-            update(tile, alpha, a.conj, b.conj, beta, corner, c.row_stride, rows, None)
+            update_tile(tile, alpha, a.conj, b.conj, beta, corner, c.row_stride, rows, None)
             upcoming += share * CACHE_LINE
 
     return strip

@@ -142,8 +142,8 @@ def add_outer(tile: Tile, *args: types.Type) -> Call:
 
 
 @primitive
-def update(tile: Tile, *args: types.Type) -> Call:
-    """`update(tile, alpha, conj_a, conj_b, beta, c, c_stride, rows, count)`
+def update_tile(tile: Tile, *args: types.Type) -> Call:
+    """`update_tile(tile, alpha, conj_a, conj_b, beta, c, c_stride, rows, count)`
 
     c = alpha * tile + beta * c, for sums from `add_outer`. If beta is 0, c is not read.
     """
