@@ -20,6 +20,7 @@ from pyblas.cpu.packing import STEP_MULTIPLE, pack_b
 from pyblas.cpu.target import B_BLOCK_BYTES, Scheme, gemm_scheme, packed_type, steps_per_block
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.workspace import B_AREA, SUMS_AREA, SUMS_BYTES, workspace
+from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
@@ -165,6 +166,9 @@ def _gemm_general(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
     return multiply
 
 
+_by_vector, _by_method = deferred(gemv), deferred(_gemm_general)
+
+
 @exported_as_written
 @generic
 def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
@@ -186,11 +190,11 @@ def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
                 if has_contiguous_rows(c):
                     return tiny(alpha, a, b, beta, c)
         if c.cols == 1:
-            return gemv(alpha, a, b, beta, c)
+            return _by_vector(alpha, a, b, beta, c)
         if c.rows == 1:
-            return gemv(alpha, transposed(b), transposed(a), beta, transposed(c))
+            return _by_vector(alpha, transposed(b), transposed(a), beta, transposed(c))
         if _prefers_transpose(a, b, c):
-            return _gemm_general(alpha, transposed(b), transposed(a), beta, transposed(c))
-        return _gemm_general(alpha, a, b, beta, c)
+            return _by_method(alpha, transposed(b), transposed(a), beta, transposed(c))
+        return _by_method(alpha, a, b, beta, c)
 
     return multiply

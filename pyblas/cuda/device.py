@@ -63,7 +63,11 @@ class Device(Queue):
             return self.gemv(alpha, transposed(b), transposed(a), beta, transposed(c))
         b, tiling = transposed(b), self.tiling or default_tiling(a.dtype)
         opposite, aligned = a.dtype.is_complex and a.conj != b.conj, _is_aligned(*map(elements, (a, b, c)))
-        kernel = Gemm(a.dtype, b.dtype, c.dtype, (_runs_across(a), _runs_across(b)), opposite, aligned, tiling)
+        along_k = _runs_across(a), _runs_across(b)
+        chunked = all(_has_chunks(elements(x if _runs_across(x) else transposed(x))) for x in (a, b))
+        # Reading 8-bit chunks by the byte would take too many registers.
+        alignment = CHUNK if chunked or a.dtype.is_8bit else a.dtype.itemsize
+        kernel = Gemm(a.dtype, b.dtype, c.dtype, along_k, opposite, aligned, tiling, alignment)
         blocks = _ceil_div(c.rows, tiling.block[0]) * _ceil_div(c.cols, tiling.block[1])
         depth = a.cols if a.dtype.is_integer else LONGEST_RUN
         for p in range(0, a.cols, depth):

@@ -58,6 +58,7 @@ class Gemm(Kernel):
     opposite: bool  # whether just one of the factors is conjugated
     aligned: bool  # whether every element is
     tiling: Tiling
+    alignment: int = CHUNK  # that of the factors' lines
 
     @property
     def threads(self) -> int:
@@ -66,7 +67,8 @@ class Gemm(Kernel):
     @cached_property
     def share(self) -> ThreadTile:
         (m, n, k), (rows, cols, _) = self.tiling
-        a, b = Stage(self.a, m, k, self.threads, self.along_k[0]), Stage(self.b, n, k, self.threads, self.along_k[1])
+        a = Stage(self.a, m, k, self.threads, self.along_k[0], self.alignment)
+        b = Stage(self.b, n, k, self.threads, self.along_k[1], self.alignment)
         return ThreadTile(a, b, self.opposite, rows // LANES_DOWN, cols // LANES_ACROSS)
 
     @property

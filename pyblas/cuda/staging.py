@@ -41,6 +41,7 @@ class Stage:
     depth: int
     threads: int
     along_k: bool
+    alignment: int  # of the chunks that it reads. Under 16, a chunk takes several loads
 
     @property
     def word_bytes(self) -> int:
@@ -79,7 +80,7 @@ class Stage:
     def chunk_test(self) -> Code:
         """`test(factor)`: whether the factor has all of a stage's lines, in aligned chunks."""
         itemsize, lines, along_k = self.dtype.itemsize, self.lines, self.along_k
-        alignment = CHUNK if along_k else self.chunk_words * itemsize
+        alignment = min(self.alignment, CHUNK if along_k else self.chunk_words * itemsize)
 
         def test(x: View) -> bool:
             fine, coarse = (x.col_stride, x.row_stride) if along_k else (x.row_stride, x.col_stride)
@@ -108,9 +109,11 @@ class Stage:
 
         def emit(builder: ir.IRBuilder, address: Value, stride: Value) -> Value:
             if self.along_k or self.group == 1:
-                return cgutils.pack_array(builder, load(builder, GLOBAL, (address, 0), INT32, CHUNK // 4, CHUNK))
+                words = load(builder, GLOBAL, (address, 0), INT32, CHUNK // 4, self.alignment)
+                return cgutils.pack_array(builder, words)
+            align = min(self.alignment, 4)
             rows = (builder.add(address, builder.mul(stride, WORD(k))) for k in range(self.group))
-            return cgutils.pack_array(builder, [load(builder, GLOBAL, (row, 0), INT32, 1, 4)[0] for row in rows])
+            return cgutils.pack_array(builder, [load(builder, GLOBAL, (row, 0), INT32, 1, align)[0] for row in rows])
 
         return operation(CHUNK_TYPE, [word, word], emit)
 

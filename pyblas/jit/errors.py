@@ -1,6 +1,7 @@
 """Failing a check, with the same message from compiled code and from Python."""
 
 import ctypes
+import threading
 from typing import Any
 
 from llvmlite import ir
@@ -23,9 +24,10 @@ from pyblas.jit.system import call_c
 
 # Compiled code fails by returning one of these codes, and a message from malloc where Numba keeps
 # its exception. Numba's own codes are 1 and below.
-BAD_VALUE, BAD_TYPE, NO_MEMORY = 2, 3, 4
+BAD_VALUE, BAD_TYPE, NO_MEMORY, UNRESOLVED = 2, 3, 4, 5
 EXCEPTIONS = {BAD_VALUE: ValueError, BAD_TYPE: TypeError, NO_MEMORY: MemoryError}
 MESSAGE_BYTES = 512
+pending = threading.local()  # its `error` is why a deferred call was UNRESOLVED
 
 
 class Refusal(Exception):
@@ -44,6 +46,9 @@ _free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
 
 def take_failure(code: int, message: int) -> tuple[type[Exception], str]:
     """The class and the text of a failure in compiled code. The message is freed."""
+    if code == UNRESOLVED:
+        error = vars(pending).pop("error")
+        return type(error), str(error)
     reason = ctypes.string_at(message).decode(errors="replace") if message else "internal error"
     _free(message)
     return EXCEPTIONS.get(code, SystemError), reason

@@ -85,6 +85,9 @@ class Exported(Subroutine):
         super().__init__(function)
         self.function, self.name, self.unroll = function, name, unroll
 
+    def __reduce__(self) -> str:
+        return self.name.rpartition(".")[2]
+
     def symbol(self, args: Types) -> Symbol:
         name = f"{self.name}({', '.join(map(str, args))})"
         return provide(name, lambda: self.function.unit(args), unroll=self.unroll)

@@ -24,10 +24,11 @@ from numba.np.arrayobj import populate_array
 from pyblas.core.views import Array
 from pyblas.jit.cache import FINGERPRINT
 from pyblas.jit.compiler import Types, Unit, lower
-from pyblas.jit.errors import Refusal, attempt, take_failure
+from pyblas.jit.deferred import emit_address
+from pyblas.jit.errors import UNRESOLVED, Refusal, attempt, take_failure
 from pyblas.jit.function import Context, describe, jit
 from pyblas.jit.library import Symbol, provide
-from pyblas.jit.system import WORD, c_function, call_address, call_c, callback, map_named, stack, word, words
+from pyblas.jit.system import c_function, call_address, call_c, callback, map_named, stack, word, words
 from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
 
 if TYPE_CHECKING:
@@ -80,21 +81,10 @@ def _adapter(routine: "Routine", args: Types) -> Symbol:
     return provide(f"{routine.__name__} from Numba({', '.join(map(str, args))})", lambda: _unit(routine, args))
 
 
-# Functions that were cached under any version call these two, so their names and arguments must stay.
-
-
-@ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_ssize_t)
-def _resolve(address: int, length: int) -> int:
-    """The adapter for a key, or 0."""
-    version, _, call = ctypes.string_at(address, length).partition(b":")
-    return _adapter(*pickle.loads(call)).address if version.decode() == FINGERPRINT else 0
-
-
 @ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_ssize_t, ctypes.c_void_p)
 def _record_failure(name: bytes, code: int, message: int) -> int:
-    """The address of Numba's record of a failure. A code of 0 means that there was no adapter."""
-    stale = RuntimeError, "its caller was cached with another version of pyblas; clear that cache"
-    kind, reason = take_failure(code, message) if code else stale
+    """The address of Numba's record of a failure. Functions cached under any version call this, so it must stay."""
+    kind, reason = take_failure(code or UNRESOLVED, message)
     record = _Record(kind, f"{name.decode()}: {reason}")
     return ctypes.addressof(_records.setdefault(record.pickled, record))
 
@@ -113,7 +103,6 @@ class _Record(ctypes.Structure):
 
 
 _records: dict[bytes, _Record] = {}  # Numba takes them to last for ever
-llvm.add_symbol("pyblas.resolve", ctypes.cast(_resolve, ctypes.c_void_p).value)
 llvm.add_symbol("pyblas.record_failure", ctypes.cast(_record_failure, ctypes.c_void_p).value)
 
 
@@ -142,15 +131,6 @@ def _emit_throw(context: Context, builder: ir.IRBuilder, name: str, code: ir.Val
     convention.return_status_propagate(
         builder, convention._get_return_status(builder, callconv.RETCODE_USEREXC, record)
     )
-
-
-def _emit_address(context: Context, builder: ir.IRBuilder, key: bytes) -> ir.Value:
-    slot = cgutils.add_global_variable(builder.module, WORD, builder.module.get_unique_name("pyblas.adapter"))
-    slot.linkage, slot.initializer = "internal", WORD(0)
-    with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load_atomic(slot, "acquire", 8))):
-        constant = builder.bitcast(context.insert_const_bytes(builder.module, key), cgutils.voidptr_t)
-        builder.store_atomic(call_c(builder, "pyblas.resolve", constant, WORD(len(key))), slot, "release", 8)
-    return builder.load_atomic(slot, "acquire", 8)
 
 
 def _emit_array(context: Context, builder: ir.IRBuilder, signature: Any, view: ir.Value, values: Any) -> ir.Value:
@@ -185,18 +165,17 @@ def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
         passed = [arg for kind, arg in zip(routine.kinds, args, strict=True) if getattr(kind, "is_output", False)]
         new = types.Array(dtype.numba, ndim, routine.order if ndim > 1 else "C")
         result = next((arg for arg in passed if arg != types.none), new)
-    key = f"{FINGERPRINT}:".encode() + pickle.dumps((routine, args))
 
     def emit(context: Context, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         context.active_code_library._reload_init.add(_VERSION)
-        packed, address = types.Tuple(args), _emit_address(context, builder, key)
+        packed = types.Tuple(args)
+        adapter = emit_address(context, builder, outcome(packed), _adapter, routine, args)
         answer = cgutils.alloca_once_value(builder, context.get_constant_null(outcome))
-        with builder.if_then(cgutils.is_not_null(builder, address), likely=True):
-            adapter = builder.inttoptr(address, context.call_conv.get_function_type(outcome, [packed]).as_pointer())
+        with builder.if_then(cgutils.is_not_null(builder, adapter), likely=True):
             arguments = [context.make_tuple(builder, packed, values)]
             builder.store(context.call_conv.call_function(builder, adapter, outcome, [packed], arguments)[1], answer)
         code, message, value = cgutils.unpack_tuple(builder, builder.load(answer), 3)
-        failed = builder.or_(cgutils.is_null(builder, address), cgutils.is_not_null(builder, code))
+        failed = builder.or_(cgutils.is_null(builder, adapter), cgutils.is_not_null(builder, code))
         with cgutils.if_unlikely(builder, failed):
             _emit_throw(context, builder, routine.__name__, code, message)
         value = builder.select(failed, value.type(None), value)  # inside `try`, the caller goes on and drops it

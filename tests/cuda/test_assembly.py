@@ -25,8 +25,8 @@ INSTRUCTIONS = {
 each_dtype = pytest.mark.parametrize("dtype", [*map(DType, INSTRUCTIONS)], ids=str)
 
 
-def gemm(dtype, along_k):
-    return Gemm(dtype, dtype, output_types(dtype, dtype)[0], along_k, False, True, default_tiling(dtype))
+def gemm(dtype, along_k, alignment=16):
+    return Gemm(dtype, dtype, output_types(dtype, dtype)[0], along_k, False, True, default_tiling(dtype), alignment)
 
 
 @each_dtype
@@ -36,6 +36,13 @@ def test_gemm(dtype, along_k):
     assert binary.ptx.count(INSTRUCTIONS[dtype.name]) >= 256
     assert "ld.shared.v" in binary.ptx
     assert "tf32" not in binary.ptx
+    assert binary.stack_bytes == 0
+
+
+@pytest.mark.parametrize("along_k", LAYOUTS)
+def test_gemm_at_odd_leading_dimensions(along_k):
+    binary = gemm(DType("float32"), along_k, alignment=4).binary(HOPPER)
+    assert "ld.global.v" not in binary.ptx
     assert binary.stack_bytes == 0
 
 

@@ -10,8 +10,17 @@ from pyblas.cuda import kernel, libraries, queue
 from pyblas.routines import gpu
 
 
-class Pretend(np.ndarray):
+class Pretend:
     is_cuda = True
+
+    def __init__(self, host):
+        self.host = host
+
+    def __getattr__(self, name):
+        return Pretend(self.host.T) if name == "T" else getattr(self.host, name)
+
+    def __getitem__(self, index):
+        return Pretend(self.host[index])
 
 
 class PretendLibrary(libraries.Library):
@@ -34,7 +43,7 @@ class PretendLibrary(libraries.Library):
 
 
 def ones(shape, dtype="float32", order="C"):
-    return np.ones(shape, dtype, order).view(Pretend)
+    return Pretend(np.ones(shape, dtype, order))
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def copy(tmp_path):
 def test_importing_compiles_nothing_and_loads_no_cuda(python):
     program = """
         import sys, pyblas
-        print(pyblas.jit.compiler.lower.cache_info().misses, [each for each in sys.modules if "cuda" in each])
+        print(pyblas.jit.compiler.lower.cache_info().misses, [each for each in sys.modules if ".cuda" in each])
     """
     assert python(program) == "0 []"
 

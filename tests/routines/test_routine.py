@@ -56,9 +56,25 @@ def test_references_are_balanced():
     assert counts()[2] == (lambda: sys.getrefcount(np.ones(1)))()
 
 
+def test_an_interrupt_while_a_kernel_compiles(python):
+    program = """
+        import numpy as np, pyblas
+        from unittest import mock
+        a = np.ones((50, 50))
+        pyblas.gemm(a[:2, :2], a[:2, :2])
+        with mock.patch("pyblas.jit.library.provide", side_effect=KeyboardInterrupt):
+            try:
+                pyblas.gemm(a, a)
+            except KeyboardInterrupt:
+                print("interrupted")
+        print(pyblas.gemm(a, a).min())
+    """
+    assert python(program).split() == ["interrupted", "50.0"]
+
+
 def test_long_calls_release_the_gil():
     a, c = np.ones((1200, 1200)), np.zeros((1200, 1200))
-    gemm(a, a, +c)
+    gemm(a, a, +c)  # compiles
     worker, seen = threading.Thread(target=gemm, args=(a, a, c)), set()
     worker.start()
     while worker.is_alive():
