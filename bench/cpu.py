@@ -117,17 +117,17 @@ def limited(threads):
     pyblas.set_num_threads(before)
 
 
-def run(options):
+def run(options, classes=CLASSES):
     describe_machine()
     seed = random.randrange(10**6) if options.seed is None else options.seed
     for threads in options.threads or sorted({1, pyblas.get_num_threads()}):
         print(f"\n{threads} thread(s), seed {seed}")
         with limited(threads) as pause:
-            for name in filter(options.only.search, CLASSES):
+            for name in filter(options.only.search, classes):
                 random.seed(f"{seed} {name}")
                 ratios = []
                 for _ in range(options.cases):
-                    case = CLASSES[name]()
+                    case = classes[name]()
                     case.check()
                     ours, peer = case.time(pause)
                     ratios.append(peer / ours)

@@ -18,11 +18,16 @@ class Case:
     peer: Callable
     work: float
     expected: Callable | None = None  # if the peer's result is not the reference
+    precision: type | None = None  # if the result is a Python scalar
 
     def check(self, to_host=np.asarray):
         result = np.array(to_host(self.ours()))
         expected = np.asarray(to_host((self.expected or self.peer)())).reshape(result.shape)
-        tolerance = 0 if result.dtype.kind == "i" else 200 * np.finfo(result.dtype).eps * max(abs(expected).max(), 1)
+        tolerance = (
+            0
+            if result.dtype.kind == "i"
+            else 200 * np.finfo(self.precision or result.dtype).eps * max(abs(expected).max(), 1)
+        )
         if not abs(result - expected).max() <= tolerance:
             raise AssertionError(f"{self.label}: the result is wrong")
 
@@ -48,7 +53,8 @@ def duration(seconds):
 
 def row(case, ours, peer):
     times = f"{duration(ours)}  peer {duration(peer)}"
-    return f"  {case.label:44}{times} {case.work / ours / 1e9:9.1f} G/s {peer / ours:6.2f}x"
+    rate = f"{case.work / ours / 1e9:9.1f} G/s" if case.work else ""
+    return f"  {case.label:44}{times} {rate} {peer / ours:6.2f}x"
 
 
 def summary(name, ratios):

@@ -5,16 +5,86 @@ This module is the array interface. `pyblas.blas` stands in for `scipy.linalg.bl
 """
 
 from pyblas import blas, cblas
+from pyblas.arrays import level1 as _level1
+from pyblas.arrays import level2 as _level2
+from pyblas.arrays import level3 as _level3
 from pyblas.arrays import products as _products
 from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
-from pyblas.routines.routine import Routine as _Routine
+from pyblas.routines.routine import Interface as _Interface
 
-__all__ = ["blas", "cblas", "dot", "fill", "gemm", "gemv", "get_num_threads", "set_num_threads"]
+_ERRORS = """Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result."""
+_routine = _Interface(__name__, _ERRORS).routine
 
-gemm = _Routine(_products.gemm, __name__)
-gemv = _Routine(_products.gemv, __name__)
-dot = _Routine(_vectors.dot, __name__)
-fill = _Routine(_vectors.fill, __name__)
-set_num_threads = _Routine(_threads.set_num_threads, __name__)
-get_num_threads = _Routine(_threads.get_num_threads, __name__)
+gemm = _routine(_products.gemm, gpu=True)
+gemv = _routine(_products.gemv, gpu=True)
+dot = _routine(_vectors.dot, gpu=True)
+fill = _routine(_vectors.fill, gpu=True)
+axpy = _routine(_level1.axpy)
+axpby = _routine(_level1.axpby)
+scal = _routine(_level1.scal)
+copy = _routine(_level1.copy)
+swap = _routine(_level1.swap)
+rot = _routine(_level1.rot)
+nrm2 = _routine(_level1.nrm2)
+asum = _routine(_level1.asum)
+iamax = _routine(_level1.iamax)
+symv = _routine(_level2.symv)
+hemv = _routine(_level2.hemv)
+trmv = _routine(_level2.trmv)
+trsv = _routine(_level2.trsv)
+ger = _routine(_level2.ger)
+syr = _routine(_level2.syr)
+her = _routine(_level2.her)
+syr2 = _routine(_level2.syr2)
+her2 = _routine(_level2.her2)
+gemmt = _routine(_level3.gemmt)
+symm = _routine(_level3.symm)
+hemm = _routine(_level3.hemm)
+syrk = _routine(_level3.syrk)
+herk = _routine(_level3.herk)
+syr2k = _routine(_level3.syr2k)
+her2k = _routine(_level3.her2k)
+trmm = _routine(_level3.trmm)
+trsm = _routine(_level3.trsm)
+set_num_threads = _routine(_threads.set_num_threads)
+get_num_threads = _routine(_threads.get_num_threads)
+
+__all__ = [
+    "asum",
+    "axpby",
+    "axpy",
+    "blas",
+    "cblas",
+    "copy",
+    "dot",
+    "fill",
+    "gemm",
+    "gemmt",
+    "gemv",
+    "ger",
+    "get_num_threads",
+    "hemm",
+    "hemv",
+    "her",
+    "her2",
+    "her2k",
+    "herk",
+    "iamax",
+    "nrm2",
+    "rot",
+    "scal",
+    "set_num_threads",
+    "swap",
+    "symm",
+    "symv",
+    "syr",
+    "syr2",
+    "syr2k",
+    "syrk",
+    "trmm",
+    "trmv",
+    "trsm",
+    "trsv",
+]

@@ -25,6 +25,9 @@ def gemv(a: Any, x: Any, y: Any = None, alpha: complex = 1, beta: complex = 0, t
 
     >>> gemv([[1.0, 2.0], [3.0, 4.0]], [1.0, 1.0])
     array([3., 7.])
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
     """
 
 def dot(x: Any, y: Any, out: Any = None, conj: bool = False, keepdims: bool = False) -> Any:
@@ -46,6 +49,195 @@ def fill(x: Any, value: complex) -> Any:
 
     >>> fill(numpy.empty(2), 7)
     array([7., 7.])
+    """
+
+def axpy(x: Any, y: Any, alpha: complex = 1) -> Any:
+    """Set y = alpha * x + y, and return it.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def axpby(x: Any, y: Any, alpha: complex = 1, beta: complex = 1) -> Any:
+    """Set y = alpha * x + beta * y, and return it. An operand whose factor is 0 is not read.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def scal(x: Any, alpha: complex) -> Any:
+    """Set x = alpha * x, and return it. 0 * NaN is NaN.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def copy(x: Any, y: Any) -> Any:
+    """Set y = x, and return it.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def swap(x: Any, y: Any) -> Any:
+    """Exchange the elements of x and y, and return (x, y).
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def rot(x: Any, y: Any, c: complex, s: complex) -> Any:
+    """Set x, y = c * x + s * y, c * y - s * x for real c and s, and return (x, y).
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def nrm2(x: Any) -> Any:
+    """Return the Euclidean length of x, with no overflow or underflow on the way.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def asum(x: Any) -> Any:
+    """Return the sum of abs(x.real) + abs(x.imag).
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def iamax(x: Any) -> Any:
+    """Return the index of the first NaN, or else of the first largest abs(x.real) + abs(x.imag).
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def symv(a: Any, x: Any, y: Any = None, alpha: complex = 1, beta: complex = 0, lower: bool = False) -> Any:
+    """Return y = alpha * a @ x + beta * y, where a is symmetric. Only one triangle of a is read.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def hemv(a: Any, x: Any, y: Any = None, alpha: complex = 1, beta: complex = 0, lower: bool = False) -> Any:
+    """Return y = alpha * a @ x + beta * y, where a is Hermitian. Only one triangle of a is read.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def trmv(a: Any, x: Any, out: Any = None, lower: bool = False, trans: bool | str = False, unit: bool = False) -> Any:
+    """Return out = op(a) @ x, where a is triangular. With `unit`, its diagonal is taken to be ones.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def trsv(a: Any, x: Any, out: Any = None, lower: bool = False, trans: bool | str = False, unit: bool = False) -> Any:
+    """Return out = inv(op(a)) @ x, where a is triangular. With `unit`, its diagonal is taken to be ones.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def ger(x: Any, y: Any, a: Any = None, alpha: complex = 1, conj: bool = False) -> Any:
+    """Return a += alpha * outer(x, y). With `conj`, y is conjugated.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def syr(x: Any, a: Any = None, alpha: complex = 1, lower: bool = False) -> Any:
+    """Return a += alpha * outer(x, x), in one triangle.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def her(x: Any, a: Any = None, alpha: complex = 1, lower: bool = False) -> Any:
+    """Return a += alpha * outer(x, conj(x)) for a real alpha, in one triangle.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def syr2(x: Any, y: Any, a: Any = None, alpha: complex = 1, lower: bool = False) -> Any:
+    """Return a += p + p.T in one triangle, where p = alpha * outer(x, y).
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def her2(x: Any, y: Any, a: Any = None, alpha: complex = 1, lower: bool = False) -> Any:
+    """Return a += p + p.H in one triangle, where p = alpha * outer(x, conj(y)).
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def gemmt(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, lower: bool = False, trans_a: bool | str = False, trans_b: bool | str = False) -> Any:
+    """Return c = alpha * op(a) @ op(b) + beta * c, in one triangle of a square c.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def symm(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, side: str = 'left', lower: bool = False) -> Any:
+    """Return c = alpha * a @ b + beta * c (b @ a on the right), where a is symmetric. Only a triangle is read.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def hemm(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, side: str = 'left', lower: bool = False) -> Any:
+    """Return c = alpha * a @ b + beta * c (b @ a on the right), where a is Hermitian. Only a triangle is read.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def syrk(a: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, lower: bool = False, trans: bool | str = False) -> Any:
+    """Return c = alpha * op(a) @ op(a).T + beta * c, in one triangle.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def herk(a: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, lower: bool = False, trans: bool | str = False) -> Any:
+    """Return c = alpha * op(a) @ op(a).H + beta * c, in one triangle. alpha and beta are real.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def syr2k(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, lower: bool = False, trans: bool | str = False) -> Any:
+    """Return c = p + p.T + beta * c in one triangle, where p = alpha * op(a) @ op(b).T.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def her2k(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, lower: bool = False, trans: bool | str = False) -> Any:
+    """Return c = p + p.H + beta * c in one triangle, where p = alpha * op(a) @ op(b).H. beta is real.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def trmm(a: Any, b: Any, out: Any = None, alpha: complex = 1, side: str = 'left', lower: bool = False, trans: bool | str = False, unit: bool = False) -> Any:
+    """Return out = alpha * op(a) @ b (b @ op(a) on the right), where a is triangular. out may be b.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def trsm(a: Any, b: Any, out: Any = None, alpha: complex = 1, side: str = 'left', lower: bool = False, trans: bool | str = False, unit: bool = False) -> Any:
+    """Return out = alpha * inv(op(a)) @ b (b @ inv(op(a)) on the right), where a is triangular. out may be b.
+
+    Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+    and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
     """
 
 def set_num_threads(n: int) -> Any:

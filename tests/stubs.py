@@ -13,7 +13,7 @@ MODULES = pyblas, pyblas.blas, pyblas.cblas
 
 def _parameter(kind):
     if isinstance(kind, Choice):
-        hint = "bool | str" if len(kind.options) > 2 else "bool"
+        hint = " | ".join(sorted({type(option).__name__ for option, _ in kind.options}))
     else:
         hint = "Any" if isinstance(kind, Operand) else "int" if isinstance(kind, Integer) else "complex"
     if kind.default is ...:
@@ -25,9 +25,16 @@ def stub(module):
     lines = ["# Written by `make stubs`.", "from typing import Any", ""]
     if module is pyblas:
         lines += ["from pyblas import blas as blas", "from pyblas import cblas as cblas", ""]
+    if module is pyblas.blas:
+        lines += [
+            f"from pyblas.blas.lookup import {name} as {name}" for name in ("find_best_blas_type", "get_blas_funcs")
+        ]
+        lines.append("")
     for name, value in vars(module).items():
         if isinstance(value, Routine):
-            lines.append(f"def {name}({', '.join(map(_parameter, value.kinds))}) -> Any:")
+            lines.append(
+                f"def {name}({', '.join(map(_parameter, value.kinds[: len(value.__signature__.parameters)]))}) -> Any:"
+            )
             lines.append(textwrap.indent(f'"""{value.__doc__}\n"""\n', "    "))
         elif name.startswith("Cblas"):
             lines.append(f"{name}: int")

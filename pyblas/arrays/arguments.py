@@ -3,13 +3,14 @@
 from typing import Annotated, Any
 
 from pyblas.core.checks import require_writable
-from pyblas.core.dtypes import DType, output_types
+from pyblas.core.dtypes import DType, float_type, output_types
 from pyblas.core.overlap import overlaps_itself
-from pyblas.core.scalars import Number
+from pyblas.core.scalars import Number, constant
 from pyblas.core.views import Array, Matrix, Shape, Spec, as_matrix, as_tensor, op
 from pyblas.jit.errors import Refusal, require
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops.device import allocate
+from pyblas.ops.filling import zeros
 from pyblas.routines.operands import Operand
 from pyblas.routines.parameters import Choice, Integer, Scalar, Switch
 
@@ -22,6 +23,8 @@ Target = Annotated[Array, Operand(is_output=True)]
 Output = Annotated[Array | None, Operand(is_output=True)]
 OutputVector = Annotated[Array | None, Operand(ndim=1, is_output=True)]
 OutputMatrix = Annotated[Array | None, Operand(ndim=2, is_output=True)]
+TargetVector = Annotated[Array, Operand(ndim=1, is_output=True)]
+Side = Annotated[Any, Choice(options=(("left", 0), ("right", 1)))]
 Value = Annotated[Any, Scalar()]
 Count = Annotated[int, Integer()]
 Flag = Annotated[int, Choice()]
@@ -66,7 +69,44 @@ def product_output(a: Spec, b: Spec, out: Spec | None, *_: Any) -> Code:
     dtype = output_types(a.dtype, b.dtype)[0]
 
     def new(a: Array, b: Array, out: None, name: str, shape: Shape, beta: Number) -> Any:
-        require(beta.real == 0 and beta.imag == 0, "beta is not 0, but there is no {} for it to scale", name)
+        _require_no_beta(beta, name)
         return allocate(a.device, dtype, shape, False, name)
 
     return new
+
+
+def _output_type(output: DType, *inputs: DType) -> None:
+    if (needed := float_type(output, *inputs)) != output.native:
+        raise Refusal(TypeError, f"the output must have dtype {needed}, not {output}")
+
+
+@generic
+def float_output(a: Spec, b: Spec, out: Spec | None, *_: Any) -> Code:
+    """`float_output(a, b, out, name, shape, beta, cleared)`: `out` if it can hold the result, or a new array."""
+    if out is not None:
+        _output_type(out.dtype, a.dtype, b.dtype)
+        return lambda a, b, out, name, shape, beta, cleared: checked_output(out, shape)
+    dtype = float_type(a.dtype, b.dtype)
+
+    def new(a: Array, b: Array, out: None, name: str, shape: Shape, beta: Number, cleared: bool) -> Any:
+        _require_no_beta(beta, name)
+        return zeros(a.device, dtype, shape, False, name) if cleared else allocate(a.device, dtype, shape, False, name)
+
+    return new
+
+
+@jit
+def _require_no_beta(beta: Number, name: str) -> None:
+    require(beta.real == 0 and beta.imag == 0, "beta is not 0, but there is no {} for it to scale", name)
+
+
+@jit
+def result(a: Array, b: Array, out: Array | None, name: str, shape: Shape, cleared: bool) -> Array:
+    """`float_output` for a routine that has no beta."""
+    return float_output(a, b, out, name, shape, constant(0, name), cleared)
+
+
+@jit
+def square(a: Array, trans: int) -> Matrix:
+    require(a.shape[0] == a.shape[1], "{} must be square, but has shape {}", a.name, a.shape)
+    return operand(a, trans)

@@ -2,18 +2,23 @@
 
 from typing import Annotated, Any
 
+from pyblas.core.checks import require_increment
 from pyblas.core.dtypes import DType
-from pyblas.core.scalars import Number
-from pyblas.core.views import Array, Matrix, Spec, as_matrix, as_tensor, flattened, is_dense, op, size
+from pyblas.core.increments import strided
+from pyblas.core.scalars import Number, constant
+from pyblas.core.views import Array, Matrix, Shape, Spec, as_matrix, as_tensor, flattened, is_dense, op, size
 from pyblas.jit.errors import require
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops.copies import copy
+from pyblas.ops.device import allocate
+from pyblas.ops.filling import zeros
 from pyblas.routines.operands import Operand
-from pyblas.routines.parameters import Integer, Scalar
+from pyblas.routines.parameters import ABSENT, Host, Integer, Scalar
 
 Input = Annotated[Array, Operand(lenient=True)]
 Output = Annotated[Array | None, Operand(lenient=True)]  # it may be copied, so it may be anything
 Value = Annotated[Any, Scalar(lenient=True)]
+Precision = Annotated[Any, Host()]
 Int = Annotated[Any, Integer(lenient=True)]
 
 
@@ -71,5 +76,57 @@ def overwritable(out: Array, overwrite: int) -> Array:
 def kept(beta: Number, out: Spec | None) -> Code:
     """beta, or 0 if there is no output for it to scale."""
     if out is None:
-        return lambda beta, out: Number(0.0, 0.0, 0, beta.name)
+        return lambda beta, out: constant(0, beta.name)
     return lambda beta, out: beta
+
+
+@jit
+def flag(name: str, value: int) -> bool:
+    require(0 <= value <= 1, "{} must be 0 or 1, not {}", name, value)
+    return value == 1
+
+
+@jit
+def count(x: Array, n: int, offset: int, increment: int, round_up: bool) -> int:
+    """n, or its default. In most routines SciPy rounds that down, and so may leave out the last element."""
+    if n != ABSENT:
+        return max(n, 0)
+    require_increment(x.name, increment)
+    length = size(x.shape)
+    require(0 <= offset <= length, "off{} is {}, but {} has {} elements", x.name, offset, x.name, length)
+    if increment == 1:
+        return length - offset
+    return max((length - offset - 1) // abs(increment) + 1 if round_up else (length - offset) // abs(increment), 0)
+
+
+@jit
+def run(x: Array, n: int, offset: int, increment: int) -> Matrix:
+    require_increment(x.name, increment)
+    return strided(vector(x), x.name, n, offset, increment)
+
+
+@jit
+def square(a: Array) -> Matrix:
+    view: Matrix = matrix(a)
+    require(view.rows == view.cols, "{} must be square, but has shape {}", a.name, a.shape)
+    return view
+
+
+@generic
+def updated(like: Spec, out: Spec | None, *_: Any) -> Code:
+    """`updated(like, out, name, overwrite, shape, cleared)`: the matrix to update. A new one is zeros if `cleared`."""
+
+    def new(like: Array, out: None, name: str, overwrite: int, shape: Shape, cleared: bool) -> Any:
+        return (
+            zeros(like.device, like.dtype, shape, True, name)
+            if cleared
+            else allocate(like.device, like.dtype, shape, True, name)
+        )
+
+    def checked(like: Array, out: Array, name: str, overwrite: int, shape: Shape, cleared: bool) -> Array:
+        result = overwritable(out, overwrite)
+        view = matrix(result)
+        require((view.rows, view.cols) == shape, "{} has shape {}, but the result has shape {}", name, out.shape, shape)
+        return result
+
+    return new if out is None else checked

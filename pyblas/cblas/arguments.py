@@ -2,17 +2,29 @@
 
 from typing import Annotated, Any
 
-from pyblas.cblas.enums import CblasColMajor, CblasConjTrans, CblasNoTrans, CblasRowMajor
+from pyblas.cblas.enums import (
+    CblasColMajor,
+    CblasConjTrans,
+    CblasLeft,
+    CblasNonUnit,
+    CblasNoTrans,
+    CblasRowMajor,
+    CblasUpper,
+)
+from pyblas.core.checks import require_increment, require_writable
 from pyblas.core.increments import spans, strided
-from pyblas.core.views import Array, Matrix, as_matrix, as_tensor, flattened, is_dense, op
+from pyblas.core.storage import BANDED, PACKED, Stored, one_sided, packed_length, stored_op, triangle
+from pyblas.core.views import Array, Matrix, Spec, as_matrix, as_tensor, elements, flattened, is_dense, op
 from pyblas.jit.errors import require
-from pyblas.jit.function import jit
+from pyblas.jit.function import Code, generic, jit
+from pyblas.ops.copies import copy
 from pyblas.routines.operands import Operand
-from pyblas.routines.parameters import Integer, Scalar
+from pyblas.routines.parameters import Host, Integer, Scalar
 
 Input = Annotated[Array, Operand()]
 Output = Annotated[Array, Operand(is_output=True)]
 Value = Annotated[Any, Scalar()]
+Precision = Annotated[Any, Host()]
 Int = Annotated[int, Integer()]
 
 
@@ -60,3 +72,89 @@ def matrix(pointer: Array, layout: int, trans: int, rows: int, cols: int, leadin
     pitch = (leading if lines > 1 else length) * itemsize
     stored = Matrix(memory.dtype, memory.address + offset * itemsize, lines, length, pitch, itemsize, False)
     return op(stored, by_columns, trans == CblasConjTrans)
+
+
+@jit
+def _is_second(name: str, value: int, first: int, choices: str) -> bool:
+    require(first <= value <= first + 1, "{} must be {}, not {}", name, choices, value)
+    return value != first
+
+
+@jit
+def is_lower(uplo: int) -> bool:
+    return _is_second("uplo", uplo, CblasUpper, "CblasUpper (121) or CblasLower (122)")
+
+
+@jit
+def is_unit(diag: int) -> bool:
+    return _is_second("diag", diag, CblasNonUnit, "CblasNonUnit (131) or CblasUnit (132)")
+
+
+@jit
+def is_right(side: int) -> bool:
+    return _is_second("side", side, CblasLeft, "CblasLeft (141) or CblasRight (142)")
+
+
+@jit
+def written(pointer: Array) -> Array:
+    require_writable(pointer)
+    return pointer
+
+
+@jit
+def run(pointer: Array, count: int, offset: int, increment: int) -> Matrix:
+    """A vector at level 2, where the increment must not be 0."""
+    require_increment(pointer.name, increment)
+    return vector(pointer, count, offset, increment)
+
+
+@generic
+def native(pointer: Spec) -> Code:
+    """A banded or packed input in this processor's byte order."""
+    dtype = pointer.dtype.native
+    if dtype == pointer.dtype:
+        return lambda pointer: pointer
+    return lambda pointer: copy(pointer.device, flattened(elements(_memory(pointer))), dtype, False, pointer.name)
+
+
+@jit
+def full_triangle(pointer: Array, layout: int, uplo: int, n: int, leading: int, offset: int) -> Stored:
+    require_layout(layout)
+    require_size("n", n)
+    return triangle(matrix(pointer, layout, CblasNoTrans, n, n, leading, offset), is_lower(uplo))
+
+
+@jit
+def banded(pointer: Array, layout: int, m: int, n: int, below: int, above: int, leading: int, offset: int) -> Stored:
+    """The array may end at the last element that lies in the band."""
+    memory, name, itemsize, flipped = _memory(pointer), pointer.name, pointer.dtype.itemsize, layout == CblasRowMajor
+    message = "ld{} must be more than {} + {}, the diagonals besides the main one, but is {}"
+    require(leading > below and leading - below > above, message, name, below, above, leading)
+    require(offset >= 0, "off{} must not be negative, but is {}", name, offset)
+    if flipped:
+        m, n, below, above = n, m, above, below
+    below, cols = min(below, m), m + above if n - m > above else n
+    last = above + min(m - cols, below) + 1
+    fits = m == 0 or n == 0 or spans(memory.rows - offset, cols, leading, last)
+    message = "{} has {} elements, too few for its band with ld{} = {} and off{} = {}"
+    require(fits, message, name, memory.rows, name, leading, name, offset)
+    pitch = leading * itemsize if cols > 1 else 0
+    band = Matrix(memory.dtype, memory.address + offset * itemsize, below + above + 1, cols, itemsize, pitch, False)
+    return Stored(band, BANDED, m, n, below, above, flipped)
+
+
+@jit
+def banded_triangle(pointer: Array, layout: int, uplo: int, n: int, k: int, leading: int, offset: int) -> Stored:
+    require_layout(layout)
+    require_size("n", n)
+    require_size("k", k)
+    lower = is_lower(uplo)
+    return banded(native(pointer), layout, n, n, k if lower else 0, 0 if lower else k, leading, offset)
+
+
+@jit
+def packed(pointer: Array, layout: int, uplo: int, n: int, offset: int) -> Stored:
+    require_layout(layout)
+    require_size("n", n)
+    memory, flipped = vector(pointer, packed_length(n), offset, 1), layout == CblasRowMajor
+    return stored_op(one_sided(memory, PACKED, n, n, is_lower(uplo) != flipped), flipped, False)

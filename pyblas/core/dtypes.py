@@ -1,7 +1,7 @@
 """Element types, and the types in which products of them are summed and stored."""
 
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -146,6 +146,12 @@ def promoted(a: DType, b: DType) -> DType:
         common = np.promote_types(*("float16" if t.is_half else t.name for t in (a, b))).name
         name = half if common == "float16" else common
     return INT32 if name == "int16" else DType(name)
+
+
+def float_type(*dtypes: DType) -> DType:
+    """The type in which routines other than products work on these."""
+    common = reduce(promoted, dtypes).value
+    return FLOAT64 if common.is_integer else common
 
 
 def factor_types(a: DType, b: DType) -> tuple[DType, DType]:

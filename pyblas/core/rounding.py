@@ -16,14 +16,8 @@ class Dialect(NamedTuple):
     multiply: Code  # a real product that is rounded, not fused into a following sum
 
 
-def output_rule(total: DType, output: DType, dialect: Dialect) -> Code:
-    """`rule(alpha, sum, beta, old)`: the value alpha * sum + beta * old that `output` stores.
-
-    A caller that must not read an operand, because its factor is 0, passes 0 in its place.
-    """
-    scale, multiply = scale_type(output), dialect.multiply
-    cast, stored = scale.scalar, output.scalar
-    drop_imaginary = total.is_complex and not output.is_complex
+def scaler(dtype: DType, dialect: Dialect) -> Code:
+    """`times(factor, x)` for values of `dtype`."""
 
     def scale_complex(factor: Any, x: Any) -> Any:
         if factor.imag == 0:  # as a complex product, 2 * (inf + 1j) would have a NaN in it
@@ -33,9 +27,19 @@ def output_rule(total: DType, output: DType, dialect: Dialect) -> Code:
     def scale_integer(factor: Any, x: Any) -> Any:
         return factor * x
 
-    times = multiply
-    if scale.is_complex or scale.is_integer:
-        times = dialect.compile(scale_complex if scale.is_complex else scale_integer)
+    if dtype.is_complex or dtype.is_integer:
+        return dialect.compile(scale_complex if dtype.is_complex else scale_integer)
+    return dialect.multiply
+
+
+def output_rule(total: DType, output: DType, dialect: Dialect) -> Code:
+    """`rule(alpha, sum, beta, old)`: the value alpha * sum + beta * old that `output` stores.
+
+    A caller that must not read an operand, because its factor is 0, passes 0 in its place.
+    """
+    scale = scale_type(output)
+    times, cast, stored = scaler(scale, dialect), scale.scalar, output.scalar
+    drop_imaginary = total.is_complex and not output.is_complex
 
     def combine(alpha: Any, x: Any, beta: Any, old: Any) -> Any:
         value = times(alpha, cast(x.real if drop_imaginary else x))

@@ -45,3 +45,19 @@ def scalar(number: Number, dtype: DType) -> Code:
         return value
 
     return convert
+
+
+@jit
+def real_part(number: Number) -> Number:
+    return Number(number.real, 0.0, number.bits, number.name)
+
+
+@jit
+def checked_real(number: Number) -> Number:
+    require_type(number.imag == 0, "{} must be real, but its imaginary part is {}", number.name, number.imag)
+    return number
+
+
+@jit
+def constant(value: int, name: str) -> Number:
+    return Number(float(value), 0.0, value, name)

@@ -65,6 +65,8 @@ describe.register(Array, lambda x: Spec(x.dtype, len(x.shape)))
 
 @describe.register(types.BaseNamedTuple)
 def _describe_type(view: types.NamedTuple) -> Any:
+    if view.fields[0] == "memory":  # a `Stored`
+        return _describe_type(view[0])
     if view.instance_class not in (Matrix, Tensor, Array):
         return ...
     return Spec(view[0].value, 2 if view.instance_class is Matrix else len(view[2]))
@@ -91,6 +93,11 @@ def op(a: Matrix, transpose: bool, conjugate: bool) -> Matrix:
     if transpose:
         a = transposed(a)
     return Matrix(a.dtype, a.address, a.rows, a.cols, a.row_stride, a.col_stride, a.conj != conjugate)
+
+
+@jit
+def conjugated(a: Matrix, conjugate: bool) -> Matrix:
+    return op(a, False, conjugate)
 
 
 @jit

@@ -5,11 +5,11 @@ from typing import Any
 from pyblas.core.dtypes import scale_type, total_type
 from pyblas.core.rounding import output_rule
 from pyblas.core.views import Matrix, Spec, Tensor, block, ceil_div, row_offset, size
-from pyblas.cpu.elements import DIALECT, load, store
+from pyblas.cpu.elements import DIALECT, store
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
-from pyblas.cpu.vectors import BYTES_PER_THREAD, contiguous, inner_products, run_length, split_length
-from pyblas.cpu.workspace import SUMS_AREA, workspace
+from pyblas.cpu.vectors import BYTES_PER_THREAD, contiguous, in_splits, inner_products, run_length
+from pyblas.cpu.workspace import workspace
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 
@@ -19,8 +19,7 @@ from pyblas.jit.library import exported_as_written
 def dot(x: Spec, y: Spec) -> Code:
     """The sum of the products of two columns, in the type of totals."""
     products = inner_products(Scheme(x.dtype, y.dtype, 1, 4))
-    total, run = total_type(x.dtype), run_length(x.dtype)
-    cast, per_thread = total.scalar, BYTES_PER_THREAD // x.dtype.itemsize
+    cast, run = total_type(x.dtype).scalar, run_length(x.dtype)
 
     @outlined
     def serial(x: Matrix, y: Matrix) -> Any:
@@ -30,24 +29,7 @@ def dot(x: Spec, y: Spec) -> Code:
             result = cast(result + products(contiguous(u, 0), 0, x.conj, contiguous(v, 1), y.conj, u.rows)[0])
         return result
 
-    @jit
-    def share(tasks: Tasks, x: Matrix, y: Matrix, length: int, partials: int) -> None:
-        for task in tasks:
-            partial = serial(block(x, task * length, 0, length, 1), block(y, task * length, 0, length, 1))
-            store(total, partials, task * total.itemsize, partial)
-
-    def multiply(x: Matrix, y: Matrix) -> Any:
-        if x.rows < 2 * per_thread:
-            return serial(x, y)
-        length, partials = split_length(x.rows, per_thread), workspace() + SUMS_AREA
-        splits = ceil_div(x.rows, length)
-        run_job(share, splits, threads_for(float(x.rows), per_thread), (x, y, length, partials))
-        result = cast(0)
-        for split in range(splits):
-            result = cast(result + load(total, partials, split * total.itemsize))
-        return result
-
-    return multiply
+    return in_splits(serial, x.dtype, total_type(x.dtype))
 
 
 @jit

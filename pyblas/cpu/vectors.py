@@ -1,13 +1,14 @@
-"""What gemv and dot share: inner products of contiguous runs, and how long sums are cut."""
+"""What sums over vectors share: inner products of contiguous runs, and how long sums are cut."""
 
 from typing import Any
 
 from pyblas.core.dtypes import DType
-from pyblas.core.views import Matrix, ceil_div, round_up
+from pyblas.core.views import Matrix, block, ceil_div, round_up
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.target import Scheme
+from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_products, row_sums, zeros
-from pyblas.cpu.workspace import B_AREA, workspace
+from pyblas.cpu.workspace import B_AREA, SUMS_AREA, workspace
 from pyblas.jit.function import Code, jit
 
 # A run of a vector stays in L1. After each one the sum moves into a wider total; that keeps 8-bit
@@ -52,3 +53,27 @@ def inner_products(scheme: Scheme) -> Code:
         return row_sums(tile, conj_a, conj_x)
 
     return products
+
+
+def in_splits(serial: Code, dtype: DType, total: DType) -> Code:
+    """`serial(x, y)`, a sum over two columns, with long ones shared among threads."""
+    cast, per_thread = total.scalar, BYTES_PER_THREAD // dtype.itemsize
+
+    @jit
+    def share(tasks: Tasks, x: Matrix, y: Matrix, length: int, partials: int) -> None:
+        for task in tasks:
+            partial = serial(block(x, task * length, 0, length, 1), block(y, task * length, 0, length, 1))
+            store(total, partials, task * total.itemsize, partial)
+
+    def multiply(x: Matrix, y: Matrix) -> Any:
+        if x.rows < 2 * per_thread:
+            return serial(x, y)
+        length, partials = split_length(x.rows, per_thread), workspace() + SUMS_AREA
+        splits = ceil_div(x.rows, length)
+        run_job(share, splits, threads_for(float(x.rows), per_thread), (x, y, length, partials))
+        result = cast(0)
+        for split in range(splits):
+            result = cast(result + load(total, partials, split * total.itemsize))
+        return result
+
+    return multiply

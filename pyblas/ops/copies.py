@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyblas.core.dtypes import DType, scale_type
+from pyblas.core.overlap import may_overlap
 from pyblas.core.views import Array, Matrix, Spec, Tensor, as_matrix, as_tensor, elements, op, size
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import device as kernels
@@ -39,3 +40,27 @@ def usable(device: Any, x: Spec, dtype: DType, overlaps: Any) -> Code:
 @jit
 def usable_matrix(device: Any, a: Matrix, dtype: DType, overlaps: bool) -> Matrix:
     return op(as_matrix(usable(device, elements(a), dtype, overlaps)), False, a.conj)
+
+
+@jit
+def contiguous_vector(device: Any, x: Matrix, dtype: DType, overlaps: bool) -> Matrix:
+    return usable_matrix(device, x, dtype, overlaps or (x.rows > 1 and x.row_stride != dtype.itemsize))
+
+
+@generic
+def write_back(device: Any, work: Spec, out: Spec) -> Code:
+    """Put a result in `out`, unless that is where it was computed."""
+    one, zero = map(scale_type(out.dtype).scalar, (1, 0))
+
+    def write(device: Any, work: Matrix, out: Matrix) -> None:
+        if work.address != out.address:
+            kernels.update(device, one, elements(work), zero, elements(out))
+
+    return write
+
+
+@jit
+def conflicts(x: Matrix, out: Matrix) -> bool:
+    """Whether writing `out` element by element could change elements of `x` before they are read."""
+    same = x.address == out.address and x.row_stride == out.row_stride and x.dtype.itemsize == out.dtype.itemsize
+    return not (same and (x.cols == 1 or x.col_stride == out.col_stride)) and may_overlap(elements(x), elements(out))

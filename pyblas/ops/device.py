@@ -9,6 +9,7 @@ from typing import Any
 
 from pyblas.core.dtypes import NAMES, DType
 from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
+from pyblas.cpu import columns, norms, sweeps, triangles
 from pyblas.cpu import dot as cpu_dot
 from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
@@ -86,3 +87,17 @@ fill = _kernel("fill", cpu_elementwise.fill)
 dot = _kernel("dot", _dot)
 # to_host(device, result of dot): a scalar everywhere. A GPU is waited for.
 to_host = _kernel("to_host", jit(lambda value: value))
+
+# Level 1: kernel(factors, x, y, independent) changes x, y or both. See `pyblas.cpu.sweeps`.
+axpby, scal, assign, swap, transform = (
+    _kernel(name, getattr(sweeps, name)) for name in ("axpby", "scal", "assign", "swap", "transform")
+)
+nrm2, asum, iamax = (_kernel(name, getattr(norms, name)) for name in ("nrm2", "asum", "iamax"))
+# Level 2, over the columns of a `Stored` matrix. See `pyblas.cpu.columns`.
+add_product, solve, add_outer = (
+    _kernel(name, getattr(columns, name)) for name in ("add_product", "solve", "add_outer")
+)
+# What level 3 needs besides gemm. See `pyblas.cpu.triangles`.
+merge, expand, apply_triangle = (
+    _kernel(name, getattr(triangles, name)) for name in ("merge", "expand", "apply_triangle")
+)

@@ -6,6 +6,7 @@ passes any other call on unchanged. It has no address built in: all come in its 
 
 import ctypes
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from numba import types
@@ -76,11 +77,28 @@ def _shared(instance: int) -> int:
     return instance
 
 
+@jit
+def _tuple_of(items: tuple[int, ...]) -> int:
+    result: int = py.new_tuple(len(items))
+    for index in range(len(items) if result else 0):
+        py.set_item(result, index, items[index])
+    return result
+
+
+def _item_boxer(kind: types.Type) -> Code:
+    box = _boxer(kind)
+    return jit(lambda value, _: box(value))
+
+
+@cache
 def _boxer(result: types.Type) -> Code:
     if result == types.none:
         return jit(lambda _: _shared(py.none()))
     if getattr(result, "instance_class", None) is Array:
         return jit(lambda array: _shared(array.owner))
+    if isinstance(result, types.BaseTuple):
+        box_each = map_named([_item_boxer(kind) for kind in result], [""] * len(result))
+        return jit(lambda values: _tuple_of(box_each(values)))
     if isinstance(result, types.Complex):
         return jit(lambda value: py.new_complex(types.float64(value.real), types.float64(value.imag)))
     if isinstance(result, types.Float):

@@ -8,6 +8,7 @@ can be cached, and it compiles as quickly as if it called C.
 import ctypes
 import hashlib
 import pickle
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ from pyblas.jit.cache import FINGERPRINT
 from pyblas.jit.compiler import Types, Unit, lower
 from pyblas.jit.deferred import emit_address
 from pyblas.jit.errors import UNRESOLVED, Refusal, attempt, take_failure
-from pyblas.jit.function import Context, describe, jit
+from pyblas.jit.function import Code, Context, describe, jit
 from pyblas.jit.library import Symbol, provide
 from pyblas.jit.system import c_function, call_address, call_c, callback, map_named, stack, word, words
 from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
@@ -47,7 +48,7 @@ def _allocate(index: int, ndim: int, shape: int, fortran: int, nbytes: int, addr
 
 
 @jit
-def _acquire(array: Array) -> None:
+def _acquire(array: Array, _: Any) -> None:
     if array.owner:
         call_address(words(_runtime())[_ACQUIRE], array.owner)
 
@@ -56,11 +57,21 @@ def _is_array(view: types.Type) -> bool:
     return getattr(view, "instance_class", None) is Array
 
 
+def _keeper(view: types.Type) -> Code:
+    """`keep(result, _)`: take a reference to each array in it."""
+    if isinstance(view, types.BaseAnonymousTuple):
+        keep_each = map_named([_keeper(member) for member in view], [""] * len(view))
+        return jit(lambda result, _: keep_each(result))
+    return _acquire if _is_array(view) else jit(lambda result, _: None)
+
+
 def _unit(routine: "Routine", args: Types) -> Unit:
-    converters = [kind.converter(arg) for kind, arg in zip(routine.kinds, args, strict=True)]
+    hidden = (None,) * (len(routine.kinds) - len(args))
+    padded = args + (types.none,) * len(hidden)
+    converters = [kind.converter(arg) for kind, arg in zip(routine.kinds, padded, strict=True)]
     convert, body = map_named(converters, [kind.name for kind in routine.kinds]), routine.body
-    run: Any = jit(lambda values, frame: body(*convert(values, frame)))
-    keep = _acquire if _is_array(run.resolve((types.Tuple(args), word)).result) else jit(lambda _: None)
+    run: Any = jit(lambda values, frame: body(*convert(values + hidden, frame)))
+    keep = _keeper(run.resolve((types.Tuple(args), word)).result)
 
     def adapt(values: tuple[Any, ...]) -> tuple[int, int, Any]:
         frame = stack(FRAME_WORDS)
@@ -68,7 +79,7 @@ def _unit(routine: "Routine", args: Types) -> Unit:
         record[ALLOCATOR], record[COUNT] = callback(_allocate), 0
         code, message, result = attempt(run, values, frame)
         if not code:
-            keep(result)
+            keep(result, None)
         for i in range(record[COUNT]):
             call_address(words(_runtime())[_RELEASE], record[OWNERS + i])
         return code, message, result
@@ -133,9 +144,23 @@ def _emit_throw(context: Context, builder: ir.IRBuilder, name: str, code: ir.Val
     )
 
 
-def _emit_array(context: Context, builder: ir.IRBuilder, signature: Any, view: ir.Value, values: Any) -> ir.Value:
-    """A returned `Array` as a Numba array. If it is an argument, Python gets that very object back."""
-    kind = signature.return_type
+def _result_type(view: types.Type, outputs: Iterator[types.Type], order: str) -> types.Type:
+    """A returned array has the type of the next output that was passed, or else is new."""
+    if isinstance(view, types.BaseAnonymousTuple):
+        return types.Tuple([_result_type(member, outputs, order) for member in view])
+    if not _is_array(view):
+        return view
+    dtype, ndim = describe(view)
+    return next(outputs, types.Array(dtype.numba, ndim, order if ndim > 1 else "C"))
+
+
+def _emit_result(context: Context, builder: ir.IRBuilder, kind: Any, view: ir.Value, given: list[Any]) -> ir.Value:
+    """A result with each `Array` as a Numba array. If one is an argument, Python gets that very object back."""
+    if isinstance(kind, types.BaseTuple):
+        members = zip(kind, cgutils.unpack_tuple(builder, view, len(kind)), strict=True)
+        return context.make_tuple(builder, kind, [_emit_result(context, builder, *each, given) for each in members])
+    if not isinstance(kind, types.Array):
+        return view
     fields = Array(*cgutils.unpack_tuple(builder, view, len(Array._fields)))
     array = context.make_array(kind)(context, builder)
     populate_array(
@@ -146,11 +171,11 @@ def _emit_array(context: Context, builder: ir.IRBuilder, signature: Any, view: i
         context.get_abi_sizeof(array.data.type.pointee),
         builder.inttoptr(fields.owner, array.meminfo.type),
     )
-    for arg, value in zip(signature.args, values, strict=True):
+    for arg, value in given:
         if isinstance(arg, types.Array) and arg.dtype == kind.dtype:
-            given = context.make_array(arg)(context, builder, value)
+            passed = context.make_array(arg)(context, builder, value)
             array.parent = builder.select(
-                builder.icmp_unsigned("==", given.data, array.data), given.parent, array.parent
+                builder.icmp_unsigned("==", passed.data, array.data), passed.parent, array.parent
             )
     return array._getvalue()
 
@@ -159,12 +184,9 @@ def _emit_array(context: Context, builder: ir.IRBuilder, signature: Any, view: i
 def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
     """The signature of a call, and its lowering."""
     outcome = _adapter(routine, args).result
-    result = outcome[2]
-    if returns_array := _is_array(result):
-        dtype, ndim = describe(result)
-        passed = [arg for kind, arg in zip(routine.kinds, args, strict=True) if getattr(kind, "is_output", False)]
-        new = types.Array(dtype.numba, ndim, routine.order if ndim > 1 else "C")
-        result = next((arg for arg in passed if arg != types.none), new)
+    pairs = zip(routine.kinds, args, strict=False)
+    outputs = (arg for kind, arg in pairs if getattr(kind, "is_output", False) and arg != types.none)
+    result = _result_type(outcome[2], outputs, routine.interface.order)
 
     def emit(context: Context, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         context.active_code_library._reload_init.add(_VERSION)
@@ -179,7 +201,7 @@ def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
         with cgutils.if_unlikely(builder, failed):
             _emit_throw(context, builder, routine.__name__, code, message)
         value = builder.select(failed, value.type(None), value)  # inside `try`, the caller goes on and drops it
-        return _emit_array(context, builder, signature, value, values) if returns_array else value
+        return _emit_result(context, builder, result, value, list(zip(args, values, strict=True)))
 
     cpu_target.target_context.insert_func_defn([(emit, emit, (types.VarArg(types.Any),))])
     return result(*args).replace(pysig=routine.__signature__), emit

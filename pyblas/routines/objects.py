@@ -37,6 +37,7 @@ incref, decref, clear_error, error_occurred, call_object = map(
 new_int, new_unsigned, new_float, new_complex = map(
     c_function, ("PyLong_FromLongLong", "PyLong_FromUnsignedLongLong", "PyFloat_FromDouble", "PyComplex_FromDoubles")
 )
+new_tuple, set_item = c_function("PyTuple_New"), c_function("PyTuple_SetItem", types.int32)
 as_int = c_function("PyLong_AsLongLongAndOverflow")
 int_bits = c_function("PyLong_AsUnsignedLongLongMask")
 as_float, real_part, imag_part = (

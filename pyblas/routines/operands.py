@@ -72,14 +72,14 @@ class Operand(Kind):
     is_output: bool = False
 
     @property
-    def _required(self) -> DType | None:
+    def required(self) -> DType | None:
         return output_types(self.dtype, self.dtype)[0] if self.dtype and self.is_output else self.dtype
 
     def checked(self, name: str, ndim: int, swapped: bool = False) -> DType:
         """The dtype of an argument whose elements NumPy calls `name`, if this parameter takes it."""
         dtype = named(name, self.name, swapped)
-        if self._required not in (None, dtype.native) and not self.lenient:
-            raise Refusal(TypeError, f"{self.name} must have dtype {self._required}, not {name}")
+        if self.required not in (None, dtype.native) and not self.lenient:
+            raise Refusal(TypeError, f"{self.name} must have dtype {self.required}, not {name}")
         if self.ndim not in (None, ndim):
             raise Refusal(ValueError, f"{self.name} must be {self.ndim}-dimensional, not {ndim}-dimensional")
         if self.has_axis and ndim == 0:

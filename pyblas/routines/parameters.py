@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import typeof, types
 from numba.core import cgutils
 
 from pyblas.core.dtypes import DType
@@ -318,3 +318,26 @@ class Switch(Choice):
         if not isinstance(kind, types.BooleanLiteral):
             raise self.refusal("a literal True or False", kind)
         return _constant(self.view(kind.literal_value))
+
+
+class Host(Kind):
+    """(device, dtype), for a routine that takes no array but returns one. It is last, and callers do not see it."""
+
+    def plain(self, value: None) -> None:
+        return None
+
+    def view_type(self, plain: None) -> types.Type:
+        return types.Tuple([word, typeof(self.dtype)])
+
+    def reader(self, view_type: types.Type) -> Code:
+        dtype = self.dtype
+
+        def read(argument: tuple[int, int], name: str, frame: int, tally: int) -> Any:
+            read_none(argument, name, frame, tally)
+            return frame, dtype
+
+        return jit(read)
+
+    def converter(self, kind: types.Type) -> Code:
+        dtype = self.dtype
+        return jit(lambda value, name, frame: (frame, dtype))

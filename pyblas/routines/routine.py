@@ -3,7 +3,7 @@
 import ctypes
 import inspect
 import sys
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from pyblas.jit.function import Code
 from pyblas.routines.entry import native_entry
 from pyblas.routines.njit import RoutineType
 from pyblas.routines.operands import Operand
-from pyblas.routines.parameters import Kind
+from pyblas.routines.parameters import Host, Kind
 from pyblas.routines.tensors import is_on_gpu
 
 
@@ -29,23 +29,25 @@ class Routine(partial[Any]):
     __signature__: inspect.Signature
     __name__: str
 
-    def __new__(cls, front_end: Code, module: str, name: str = "", dtype: DType | None = None, order: str = "C") -> Any:
-        """`dtype` is that of the operands, if it is fixed. `order` is that of a matrix that it returns."""
+    def __new__(cls, interface: "Interface", front_end: Code, name: str, dtype: DType | None, gpu: bool) -> Any:
         self: Any = super().__new__(cls, print)
-        signature = inspect.signature(front_end)
-        parameters = signature.parameters.values()
+        parameters = inspect.signature(front_end).parameters.values()
         self.kinds = tuple(_kind_of(parameter, dtype) for parameter in parameters)
-        self.body, self.order = front_end, order
-        self.__signature__ = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
-        self.__name__ = self.__qualname__ = name or front_end.__name__
-        self.__module__, self.__doc__ = module, inspect.cleandoc(front_end.__doc__ or "").format(dtype=dtype)
+        self.body, self.interface, self._runs_on_gpu = front_end, interface, gpu
+        public = [each for each, kind in zip(parameters, self.kinds, strict=True) if not isinstance(kind, Host)]
+        self.__signature__ = inspect.Signature([each.replace(annotation=each.empty) for each in public])
+        self.__name__ = self.__qualname__ = name
+        self.__module__, self.__doc__ = interface.module, inspect.cleandoc(front_end.__doc__ or "").format(dtype=dtype)
+        if "Raises" not in self.__doc__ and any(isinstance(kind, Operand) for kind in self.kinds):
+            self.__doc__ += f"\n\n{interface.errors}"
         self._entries = {}
         self._retarget(self._call_slowly)
         return self
 
     kinds: tuple[Kind, ...]
     body: Any
-    order: str
+    interface: "Interface"
+    _runs_on_gpu: bool
     _entries: dict[Any, Code]
 
     def __get__(self, instance: object, owner: object = None) -> "Routine":
@@ -72,6 +74,8 @@ class Routine(partial[Any]):
         arguments = [(kind, kind.or_default(given.get(kind.name, kind.omitted))) for kind in self.kinds]
         try:
             if any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in arguments):
+                if not self._runs_on_gpu:
+                    raise Refusal(TypeError, "it takes host arrays only, not GPU arrays")
                 from pyblas.routines.gpu import call_on_gpu  # host calls load no CUDA
 
                 return call_on_gpu(self.body, arguments)
@@ -89,10 +93,11 @@ class Routine(partial[Any]):
                 self._entries[views, tokens] = entry
                 self._retarget(entry)
         result = self._entries[views, tokens](*(value for _, value in plain))
-        for (kind, value), (_, array) in zip(arguments, plain, strict=True):
-            if result is array and isinstance(kind, Operand) and kind.is_output:
-                return value
-        return result
+        pairs = zip(arguments, plain, strict=True)
+        given = {id(array): value for (kind, value), (_, array) in pairs if getattr(kind, "is_output", False)}
+        if isinstance(result, tuple):
+            return tuple(given.get(id(each), each) for each in result)
+        return given.get(id(result), result)
 
 
 def _kind_of(parameter: inspect.Parameter, dtype: DType | None) -> Kind:
@@ -101,9 +106,22 @@ def _kind_of(parameter: inspect.Parameter, dtype: DType | None) -> Kind:
     return replace(kind, name=parameter.name, default=default, dtype=dtype)
 
 
-def family(front_end: Code, module: str, pattern: str, precisions: str = "sdcz", order: str = "C") -> list[Routine]:
-    """One routine per precision, named by putting its letter in `pattern`."""
-    return [Routine(front_end, module, pattern.format(letter), PRECISIONS[letter], order) for letter in precisions]
+@dataclass(frozen=True)
+class Interface:
+    """A public module, and what its routines have in common."""
+
+    module: str
+    errors: str  # ends each docstring that does not list its own
+    order: str = "C"  # that of a new matrix
+
+    def routine(self, front_end: Code, name: str = "", dtype: DType | None = None, gpu: bool = False) -> Routine:
+        """`dtype` is that of the operands, if it is fixed."""
+        return Routine(self, front_end, name or front_end.__name__, dtype, gpu)
+
+    def family(self, front_end: Code, pattern: str, precisions: str = "sdcz", gpu: bool = False) -> list[Routine]:
+        """One routine per precision. In `pattern`, ? stands for its letter and % for that of its real part."""
+        names = (pattern.replace("?", letter).replace("%", "sd"[letter in "dz"]) for letter in precisions)
+        return [self.routine(front_end, name, PRECISIONS[p], gpu) for name, p in zip(names, precisions, strict=True)]
 
 
 if sys.version_info < (3, 12):  # later versions let subclasses inherit the quick way of being called

@@ -23,11 +23,12 @@ def assert_same(name, make):
     ours, theirs = make(), make()
     result, expected = getattr(blas, name)(**ours), getattr(scipy_blas, name)(**theirs)
     assert type(result) is type(expected)
-    assert_array_equal(result, expected, strict=True)
-    assert np.asarray(result).flags.f_contiguous
-    for key, value in ours.items():
-        assert_array_equal(value, theirs[key])
-        assert (result is value) == (expected is theirs[key])
+    for got, wanted in zip(result, expected, strict=True) if isinstance(result, tuple) else [(result, expected)]:
+        assert_array_equal(got, wanted, strict=True)
+        assert np.asarray(got).flags.f_contiguous
+        for key, value in ours.items():
+            assert_array_equal(value, theirs[key])
+            assert not isinstance(value, np.ndarray) or (got is value) == (wanted is theirs[key])
 
 
 @pytest.mark.parametrize("letter", LETTERS)

@@ -1,0 +1,96 @@
+"""Where each column of a full, banded or packed matrix lies."""
+
+from typing import NamedTuple
+
+from pyblas.core.views import Matrix, conjugated, transposed
+from pyblas.jit.function import describe, jit
+
+FULL, BANDED, PACKED = range(3)
+# What the stored elements stand for. All but the first are one triangle.
+GENERAL, SYMMETRIC, HERMITIAN, TRIANGULAR, UNIT = range(5)
+
+
+class Stored(NamedTuple):
+    """A `rows` x `cols` matrix with so many diagonals `below` and `above`; or, if `flipped`, its transpose."""
+
+    memory: Matrix
+    form: int
+    rows: int
+    cols: int
+    below: int
+    above: int
+    flipped: bool
+
+
+describe.register(Stored, lambda a: describe(a.memory))
+
+
+@jit
+def full(a: Matrix, below: int, above: int) -> Stored:
+    if abs(a.col_stride) < abs(a.row_stride) and a.cols > 1:
+        return Stored(transposed(a), FULL, a.cols, a.rows, above, below, True)
+    return Stored(a, FULL, a.rows, a.cols, below, above, False)
+
+
+@jit
+def triangle(a: Matrix, lower: bool) -> Stored:
+    return full(a, a.rows if lower else 0, 0 if lower else a.cols)
+
+
+@jit
+def one_sided(memory: Matrix, form: int, n: int, k: int, lower: bool) -> Stored:
+    """A column-major triangle of k diagonals besides the main one."""
+    return Stored(memory, form, n, n, k if lower else 0, 0 if lower else k, False)
+
+
+@jit
+def stored_op(a: Stored, transpose: bool, conjugate: bool) -> Stored:
+    return Stored(conjugated(a.memory, conjugate), a.form, a.rows, a.cols, a.below, a.above, a.flipped != transpose)
+
+
+@jit
+def column(a: Stored, j: int, start: int, stop: int) -> Matrix:
+    """Rows `start` to `stop` of column j, which must be stored."""
+    memory = a.memory
+    if a.form == PACKED:
+        offset = (start + (j * a.rows - j * (j + 1) // 2 if a.below else j * (j + 1) // 2)) * memory.row_stride
+    else:
+        offset = (start + (a.above - j if a.form == BANDED else 0)) * memory.row_stride + j * memory.col_stride
+    return Matrix(memory.dtype, memory.address + offset, stop - start, 1, memory.row_stride, 0, memory.conj)
+
+
+@jit
+def stored_rows(a: Stored, j: int, with_diagonal: bool) -> tuple[int, int]:
+    """The start and stop of column j. The diagonal can be left out of a triangle only."""
+    start, stop = max(j - a.above, 0), min(j + a.below + 1, a.rows)
+    if with_diagonal:
+        return start, stop
+    return (j + 1, stop) if a.below else (start, j)
+
+
+class Step(NamedTuple):
+    """One step of a blocked triangular solve: a diagonal block, then the update of `targets` from `sources`."""
+
+    start: int
+    size: int
+    source: int
+    sources: int
+    target: int
+    targets: int
+
+
+@jit
+def solve_step(n: int, size: int, index: int, lower: bool) -> Step:
+    """The steps of the recursion that halves a triangle, in order. Their updates tile all the rest of it."""
+    start, end = index * size, min((index + 1) * size, n)
+    sources = ((index + 1) & -(index + 1)) * size
+    targets = min(sources, n - end)
+    if lower:
+        return Step(start, end - start, end - sources, sources, end, targets)
+    return Step(n - end, end - start, n - end, sources, n - end - targets, targets)
+
+
+@jit
+def packed_length(n: int) -> int:
+    """The elements in a triangle; or, where that could overflow, more than any array has."""
+    return n * (n + 1) // 2 if n < 1 << 31 else 1 << 62

@@ -1,0 +1,83 @@
+"""Operations on single values, written so that LLVM can vectorise the loops around them."""
+
+from functools import cache
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+
+from pyblas.core.dtypes import DType
+from pyblas.core.rounding import scaler
+from pyblas.core.views import Matrix, Spec
+from pyblas.cpu.elements import DIALECT, load
+from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
+from pyblas.jit.system import call_c
+
+
+@cache
+def times(dtype: DType) -> Code:
+    """`multiply(factor, x)`, where a factor that is real is not made complex."""
+    return scaler(dtype, DIALECT)
+
+
+@primitive
+def add_in_any_order(total: types.Number, _: types.Number) -> Call:
+    """A sum that may be split among lanes. The order is fixed when it is compiled."""
+
+    def emit(context: Context, builder: ir.IRBuilder, x: ir.Value, y: ir.Value) -> ir.Value:
+        if isinstance(total, types.Float):
+            return builder.fadd(x, y, flags=["reassoc"])
+        parts = ([builder.extract_value(z, i) for z in (x, y)] for i in range(2))
+        return context.make_tuple(builder, total, [builder.fadd(*pair, flags=["reassoc"]) for pair in parts])
+
+    return Call(total, (total, total), emit)
+
+
+@primitive
+def multiply_add(x: types.Number, *_: types.Number) -> Call:
+    """x * y + z, fused where the processor can."""
+
+    def emit(context: Context, builder: ir.IRBuilder, *values: ir.Value) -> ir.Value:
+        def fused(*args: ir.Value) -> ir.Value:
+            return call_c(builder, f"llvm.fmuladd.{args[0].type.intrinsic_name}", *args, returns=args[0].type)
+
+        if isinstance(x, types.Float):
+            return fused(*values)
+        (xr, xi), (yr, yi), (zr, zi) = ([builder.extract_value(value, i) for i in range(2)] for value in values)
+        parts = fused(builder.fneg(xi), yi, fused(xr, yr, zr)), fused(xi, yr, fused(xr, yi, zi))
+        return context.make_tuple(builder, x, parts)
+
+    return Call(x, (x, x, x), emit)
+
+
+@generic
+def element(a: Spec, offset: int) -> Code:
+    """The value at so many bytes into a matrix, conjugated if the matrix is."""
+    if not a.dtype.is_complex:
+        return lambda a, offset: load(a.dtype, a.address, offset)
+    real = a.dtype.real.scalar
+
+    def read(a: Matrix, offset: int) -> Any:
+        value = load(a.dtype, a.address, offset)
+        return complex(value.real, value.imag * real(-1 if a.conj else 1))
+
+    return read
+
+
+@cache
+def divider(dtype: DType) -> Code:
+    """`divide(x, divisor)`. It never raises, and takes no reciprocal that could overflow."""
+    if not dtype.is_complex:
+        return jit(lambda x, divisor: x / divisor)
+    multiply, one = times(dtype), dtype.scalar(1)
+
+    def divide(x: Any, divisor: Any) -> Any:
+        scale, turn = divisor.real, one
+        if divisor.imag != 0:
+            scale = max(abs(divisor.real), abs(divisor.imag))
+            real, imag = divisor.real / scale, divisor.imag / scale
+            turn = complex(real / (real * real + imag * imag), -imag / (real * real + imag * imag))
+        turned = multiply(turn, x)
+        return complex(turned.real / scale, turned.imag / scale)
+
+    return jit(divide)

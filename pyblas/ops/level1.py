@@ -1,0 +1,107 @@
+"""Level 1 on columns of equal length. Factors are `Number`s."""
+
+from typing import Any
+
+import numpy as np
+
+from pyblas.core.dtypes import DType, float_type
+from pyblas.core.overlap import may_overlap
+from pyblas.core.rotations import modified_givens
+from pyblas.core.scalars import Number, scalar
+from pyblas.core.views import Array, Matrix, Spec, elements
+from pyblas.cpu.elements import load, store
+from pyblas.jit.function import Code, generic, jit
+from pyblas.ops import device as kernels
+from pyblas.ops.copies import conflicts, usable_matrix
+
+
+@generic
+def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
+    """y = alpha * x + beta * y. An operand whose factor is 0 is not read."""
+    dtype = y.dtype.native
+
+    def add(device: Any, alpha: Number, x: Matrix, beta: Number, y: Matrix) -> None:
+        factor, keep = scalar(alpha, dtype), scalar(beta, dtype)
+        if y.rows == 0 or (factor == 0 and keep == 1):
+            return
+        source = usable_matrix(device, x, dtype, conflicts(x, y))
+        if factor == 0 or keep == 0:
+            kernels.update(device, factor, elements(source), keep, elements(y))
+        else:
+            kernels.axpby(device, (factor, keep), source, y, y.row_stride != 0)
+
+    return add
+
+
+@generic
+def scal(device: Any, alpha: Any, x: Spec) -> Code:
+    """x = alpha * x. Here 0 * NaN is NaN."""
+    dtype = x.dtype.native
+    return lambda device, alpha, x: kernels.scal(device, scalar(alpha, dtype), x, x, True)
+
+
+@generic
+def copy(device: Any, x: Spec, y: Spec) -> Code:
+    dtype = y.dtype.native
+    return lambda device, x, y: kernels.assign(
+        device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y, y.row_stride != 0
+    )
+
+
+@jit
+def _are_independent(x: Matrix, y: Matrix) -> bool:
+    return x.rows > 1024 and x.row_stride != 0 and y.row_stride != 0 and not may_overlap(elements(x), elements(y))
+
+
+@jit
+def swap(device: Any, x: Matrix, y: Matrix) -> None:
+    kernels.swap(device, 0, x, y, _are_independent(x, y))
+
+
+@generic
+def _transform(device: Any, h: Any, x: Spec, y: Spec) -> Code:
+    real = x.dtype.real.scalar
+    return lambda device, h, x, y: kernels.transform(
+        device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y, _are_independent(x, y)
+    )
+
+
+@jit
+def rot(device: Any, x: Matrix, y: Matrix, c: float, s: float) -> None:
+    _transform(device, (c, -s, s, c), x, y)
+
+
+@jit
+def _entry(x: Matrix, index: int) -> float:
+    return np.float64(load(x.dtype, x.address, index * x.row_stride))
+
+
+@jit
+def rotmg(host: tuple[int, DType], d1: float, d2: float, x1: float, y1: float) -> tuple[float, float, float, Array]:
+    (device, dtype), (first, second, top, values) = host, modified_givens(d1, d2, x1, y1)
+    param: Array = kernels.allocate(device, dtype, (5,), False, "param")
+    for index in range(5):
+        store(dtype, param.address, index * dtype.itemsize, values[index])
+    return first, second, top, param
+
+
+@jit
+def rotm(device: Any, x: Matrix, y: Matrix, param: Matrix) -> None:
+    flag, h11, h21, h12, h22 = _entry(param, 0), _entry(param, 1), _entry(param, 2), _entry(param, 3), _entry(param, 4)
+    if flag != -2:
+        h = (h11, h21, h12, h22) if flag < 0 else (1.0, h21, h12, 1.0) if flag == 0 else (h11, -1.0, 1.0, h22)
+        _transform(device, h, x, y)
+
+
+def _measure(kernel: Code, is_index: bool = False) -> Code:
+    @generic
+    def measure(device: Any, x: Spec) -> Code:
+        dtype = float_type(x.dtype)
+        cast = np.int64 if is_index else dtype.real.scalar
+        return lambda device, x: cast(kernel(device, usable_matrix(device, x, dtype, False)) if x.rows else 0)
+
+    return measure
+
+
+# (device, x): 0 for an empty vector.
+nrm2, asum, iamax = _measure(kernels.nrm2), _measure(kernels.asum), _measure(kernels.iamax, is_index=True)

@@ -1,0 +1,121 @@
+"""Level 2 on `Stored` matrices. Large full triangles are cut into blocks, most of which go to gemv."""
+
+from typing import Any
+
+from pyblas.core.dtypes import DType
+from pyblas.core.overlap import may_overlap
+from pyblas.core.scalars import Number, scalar
+from pyblas.core.storage import FULL, TRIANGULAR, UNIT, Stored, solve_step, triangle
+from pyblas.core.views import Matrix, Spec, as_matrix, block, ceil_div, conjugated, elements, op
+from pyblas.jit.deferred import deferred
+from pyblas.jit.function import Code, generic, jit
+from pyblas.jit.library import exported
+from pyblas.ops import device as kernels
+from pyblas.ops.copies import contiguous_vector, usable_matrix, write_back
+
+BLOCK = 64  # columns of a diagonal block, which L1 holds
+
+
+@jit
+def _in_dtype(device: Any, a: Stored, dtype: DType) -> Stored:
+    """Only a full matrix may need converting."""
+    return Stored(usable_matrix(device, a.memory, dtype, False), a.form, a.rows, a.cols, a.below, a.above, a.flipped)
+
+
+@jit
+def _overlap(x: Matrix, y: Matrix) -> bool:
+    return may_overlap(elements(x), elements(y))
+
+
+@exported
+@generic
+def multiply(device: Any, alpha: Any, a: Spec, kind: Any, x: Spec, beta: Any, y: Spec) -> Code:
+    """y = alpha * a @ x + beta * y, for an a that is general or symmetric or Hermitian."""
+    dtype = y.dtype.native
+    zero = dtype.scalar(0)
+
+    def run(device: Any, alpha: Number, a: Stored, kind: int, x: Matrix, beta: Number, y: Matrix) -> None:
+        factor, keep = scalar(alpha, dtype), scalar(beta, dtype)
+        if y.rows == 0:
+            return
+        matrix, vector = _in_dtype(device, a, dtype), contiguous_vector(device, x, dtype, _overlap(x, y))
+        work = contiguous_vector(device, y, dtype, _overlap(a.memory, y))
+        if keep != 1:
+            kernels.update(device, zero, elements(work), keep, elements(work))
+        if factor != 0 and x.rows:
+            kernels.add_product(device, factor, matrix, kind, vector.address, work.address)
+        write_back(device, work, y)
+
+    return run
+
+
+@exported
+@jit
+def _add_gemv(device: Any, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
+    kernels.gemv(device, alpha, a, x, beta, y)
+
+
+_gemv = deferred(_add_gemv)
+
+
+@exported
+@generic
+def triangular(device: Any, a: Spec, unit: Any, inverse: Any, x: Spec, out: Spec) -> Code:
+    """out = a @ x, or inv(a) @ x."""
+    dtype = out.dtype.native
+    one, zero, itemsize = dtype.scalar(1), dtype.scalar(0), dtype.itemsize
+
+    @jit
+    def on_diagonal(device: Any, a: Stored, unit: bool, inverse: bool, x: int, work: int) -> None:
+        if inverse:
+            kernels.solve(device, a, unit, work)
+        else:
+            kernels.add_product(device, one, a, UNIT if unit else TRIANGULAR, x, work)
+
+    @jit
+    def in_blocks(device: Any, a: Stored, unit: bool, inverse: bool, x: Matrix, work: Matrix) -> None:
+        matrix, lower = op(a.memory, a.flipped, False), (a.below > 0) != a.flipped
+        for index in range(ceil_div(a.rows, BLOCK)):
+            start, count, source, sources, target, targets = solve_step(a.rows, BLOCK, index, lower)
+            diagonal, offset = triangle(block(matrix, start, start, count, count), lower), start * itemsize
+            on_diagonal(device, diagonal, unit, inverse, x.address + offset, work.address + offset)
+            if targets:
+                rest, known = block(matrix, target, source, targets, sources), block(x, source, 0, sources, 1)
+                _gemv(device, -one if inverse else one, rest, known, one, block(work, target, 0, targets, 1))
+
+    def run(device: Any, a: Stored, unit: bool, inverse: bool, x: Matrix, out: Matrix) -> None:
+        if out.rows == 0:
+            return
+        matrix, overlaps = _in_dtype(device, a, dtype), _overlap(a.memory, out)
+        in_place = x.address == out.address and x.row_stride == out.row_stride
+        known = contiguous_vector(device, x, dtype, inverse and (overlaps or not in_place))
+        work = known
+        if not inverse:
+            work = as_matrix(kernels.allocate(device, dtype, (out.rows,), False, "a vector"))
+            kernels.fill(device, elements(work), zero)
+        if a.form == FULL and a.rows > 2 * BLOCK:
+            in_blocks(device, matrix, unit, inverse, known, work)
+        else:
+            on_diagonal(device, matrix, unit, inverse, known.address, work.address)
+        write_back(device, work, out)
+
+    return run
+
+
+@exported
+@generic
+def rank_update(device: Any, alpha: Any, x: Spec, y: Spec, a: Spec, *_: Any) -> Code:
+    """`rank_update(device, alpha, x, y, a, twice, hermitian)`: add alpha * x @ y.T, or y.H if `hermitian`.
+
+    With `twice`, its transpose (or its adjoint) is added too.
+    """
+    dtype = a.dtype.native
+
+    def run(device: Any, alpha: Number, x: Matrix, y: Matrix, a: Stored, twice: bool, hermitian: bool) -> None:
+        factor = scalar(alpha, dtype)
+        if factor != 0 and x.rows and y.rows:
+            u = contiguous_vector(device, x, dtype, _overlap(x, a.memory))
+            v = contiguous_vector(device, y, dtype, _overlap(y, a.memory))
+            kernels.add_outer(device, factor, u, conjugated(v, hermitian), a, twice, hermitian)
+
+    return run

@@ -1,0 +1,168 @@
+"""Level 3 as GEMMs on blocks, with small kernels for the diagonal."""
+
+from typing import Any
+
+from pyblas.core.overlap import may_overlap
+from pyblas.core.scalars import Number, scalar
+from pyblas.core.storage import solve_step
+from pyblas.core.views import Matrix, Spec, as_matrix, block, ceil_div, elements, op, transposed
+from pyblas.cpu.triangles import TRIANGLE
+from pyblas.jit.function import Code, generic, jit
+from pyblas.jit.library import exported
+from pyblas.ops import device as kernels
+from pyblas.ops.copies import conflicts, usable_matrix, write_back
+
+SQUARE = 48  # a diagonal block of gemmt is computed whole. This is a multiple of every register tile
+PANEL = 384  # columns of a symmetric matrix that are written out at once: about one block of k
+
+
+@jit
+def _input(device: Any, a: Matrix, out: Matrix) -> Matrix:
+    """`a` in the dtype of `out`, and apart from it."""
+    return usable_matrix(device, a, out.dtype, may_overlap(elements(a), elements(out)))
+
+
+@exported
+@generic
+def gemmt(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Code:
+    """`gemmt(device, alpha, a, b, beta, c, lower, twice, hermitian)`: gemm in one triangle of c.
+
+    With `twice`, the transpose of the product (its adjoint, if `hermitian`) is added too.
+    """
+    dtype = c.dtype.native
+    one, zero = dtype.scalar(1), dtype.scalar(0)
+
+    @jit
+    def product(device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        if alpha != 0 and a.cols:
+            kernels.gemm(device, alpha, a, b, beta, c)
+        else:
+            kernels.update(device, zero, elements(c), beta, elements(c))
+
+    @jit
+    def add(device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, square: Matrix, flags: Any) -> None:
+        (lower, twice, hermitian), k = flags, a.cols
+        for index in range(ceil_div(c.rows, SQUARE)):
+            start, count, source, sources, target, targets = solve_step(c.rows, SQUARE, index, lower)
+            corner, diagonal = block(square, 0, 0, count, count), block(c, start, start, count, count)
+            product(device, alpha, block(a, start, 0, count, k), block(b, 0, start, k, count), zero, corner)
+            kernels.merge(device, corner, beta, diagonal, lower, hermitian)
+            if twice:
+                kernels.merge(device, op(corner, True, hermitian), one, diagonal, lower, hermitian)
+            if targets:
+                rest = block(c, target, source, targets, sources)
+                product(device, alpha, block(a, target, 0, targets, k), block(b, 0, source, k, sources), beta, rest)
+                if twice:
+                    left, right = block(b, 0, target, k, targets), block(a, source, 0, sources, k)
+                    factor = alpha.conjugate() if hermitian else alpha
+                    product(device, factor, op(left, True, hermitian), op(right, True, hermitian), one, rest)
+
+    def run(
+        device: Any,
+        alpha: Number,
+        a: Matrix,
+        b: Matrix,
+        beta: Number,
+        c: Matrix,
+        lower: bool,
+        twice: bool,
+        hermitian: bool,
+    ) -> None:
+        factor, keep, side = scalar(alpha, dtype), scalar(beta, dtype), min(c.rows, SQUARE)
+        if c.rows == 0 or (keep == 1 and (factor == 0 or a.cols == 0)):
+            return
+        work = usable_matrix(device, c, dtype, False)
+        left, right, fortran = _input(device, a, work), _input(device, b, work), abs(c.row_stride) <= abs(c.col_stride)
+        square = as_matrix(kernels.allocate(device, dtype, (side, side), fortran, "a block"))
+        add(device, factor, left, right, keep, work, square, (lower, twice, hermitian))
+        write_back(device, work, c)
+
+    return run
+
+
+@exported
+@generic
+def symm(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Code:
+    """`symm(device, alpha, a, b, beta, c, right, lower, hermitian)`: c = alpha * a @ b (or b @ a) + beta * c."""
+    dtype = c.dtype.native
+    one, zero = dtype.scalar(1), dtype.scalar(0)
+
+    def run(
+        device: Any,
+        alpha: Number,
+        a: Matrix,
+        b: Matrix,
+        beta: Number,
+        c: Matrix,
+        right: bool,
+        lower: bool,
+        hermitian: bool,
+    ) -> None:
+        factor, keep, n = scalar(alpha, dtype), scalar(beta, dtype), a.rows
+        if c.rows == 0 or c.cols == 0:
+            return
+        if factor == 0:
+            kernels.update(device, zero, elements(c), keep, elements(c))
+            return
+        work = usable_matrix(device, c, dtype, False)
+        stored, other = op(_input(device, a, work), right, False), op(_input(device, b, work), right, False)
+        depth = ceil_div(n, ceil_div(n, PANEL))
+        room = as_matrix(kernels.allocate(device, dtype, (n, depth), True, "a panel"))
+        for p in range(0, n, depth):
+            panel, rows = block(room, 0, 0, n, n - p), block(other, p, 0, depth, other.cols)
+            kernels.expand(device, stored, lower != right, hermitian, p, panel)
+            kernels.gemm(device, factor, panel, rows, one if p else keep, op(work, right, False))
+        write_back(device, work, c)
+
+    return run
+
+
+@exported
+@generic
+def triangular(device: Any, alpha: Any, a: Spec, b: Spec, out: Spec, *_: Any) -> Code:
+    """`triangular(device, alpha, a, b, out, right, lower, unit, inverse)`: trmm, or trsm if `inverse`."""
+    dtype = out.dtype.native
+    one, zero = dtype.scalar(1), dtype.scalar(0)
+
+    @jit
+    def from_left(device: Any, t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
+        """A product undoes the steps of a solve, from the last to the first."""
+        steps = ceil_div(t.rows, TRIANGLE)
+        for index in range(steps):
+            step = solve_step(t.rows, TRIANGLE, index if inverse else steps - 1 - index, lower)
+            start, count, source, sources, target, targets = step
+            diagonal, rows = block(t, start, start, count, count), block(b, start, 0, count, b.cols)
+            if inverse:
+                kernels.apply_triangle(device, diagonal, lower, unit, True, rows)
+            if targets:
+                rest, known = block(t, target, source, targets, sources), block(b, source, 0, sources, b.cols)
+                kernels.gemm(device, -one if inverse else one, rest, known, one, block(b, target, 0, targets, b.cols))
+            if not inverse:
+                kernels.apply_triangle(device, diagonal, lower, unit, False, rows)
+
+    def run(
+        device: Any,
+        alpha: Number,
+        a: Matrix,
+        b: Matrix,
+        out: Matrix,
+        right: bool,
+        lower: bool,
+        unit: bool,
+        inverse: bool,
+    ) -> None:
+        factor = scalar(alpha, dtype)
+        if out.rows == 0 or out.cols == 0:
+            return
+        work = usable_matrix(device, out, dtype, False)
+        t, source = _input(device, a, work), usable_matrix(device, b, dtype, conflicts(b, work))
+        if factor != 1 or source.address != work.address:
+            kernels.update(device, factor, elements(source), zero, elements(work))
+        if factor != 0:
+            if right:
+                t, work = transposed(t), transposed(work)
+            from_left(device, t, lower != right, unit, inverse, work)
+            work = op(work, right, False)
+        write_back(device, work, out)
+
+    return run
