@@ -2,13 +2,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint stubs
+.PHONY: run test test-huge lint stubs
 
 run: .venv/has-bench
 	$(BIN)/python -m bench tour
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --quiet
+	$(BIN)/pytest --numprocesses auto --quiet -m 'not huge'
+
+test-huge: .venv/has-test
+	$(BIN)/pytest --quiet -m huge
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

@@ -1,12 +1,15 @@
-"""One product through each interface, small and large, beside SciPy's dgemm."""
+"""Every routine through each interface, small and large, beside SciPy's."""
+
+import itertools
+import random
 
 import numpy as np
 from numba import njit
 from scipy.linalg.blas import dgemm
 
 import pyblas
-from bench import cpu
-from bench.timing import Case, row
+from bench import cpu, routines
+from bench.timing import Case, row, summary
 from pyblas.cblas import CblasColMajor, CblasNoTrans, cblas_dgemm
 
 
@@ -48,3 +51,14 @@ def run(options):
                 case.check()
                 ours, peer = case.time(pause)
                 print(row(case, ours / calls, peer), flush=True)
+        stems = f"?dot ?gemv {routines.LEVEL_1} {routines.LEVEL_2} {routines.BANDED_AND_PACKED} {routines.LEVEL_3}"
+        for interface, n in itertools.product(["arrays", "blas", "cblas"], [12, 700]):
+            random.seed(n)
+            ratios = []
+            for case in filter(None, (routines.case(stem, n, "F", interface) for stem in stems.split())):
+                case.check()
+                ours, peer = case.time(pause)
+                ratios.append(peer / ours)
+                if options.verbose:
+                    print(row(case, ours, peer))
+            print(summary(f"other routines, {interface}, n = {n}", ratios), flush=True)

@@ -9,7 +9,7 @@ from numba import types
 from numpy._core._multiarray_umath import _ARRAY_API
 
 from pyblas.core.dtypes import NAMES
-from pyblas.jit.function import Code, jit
+from pyblas.jit.function import Code, jit, outlined
 from pyblas.jit.system import WORD_BYTES, address_of, c_function, call_address, chars, ints, loader, words
 
 # Byte offsets. Each struct starts with an object header, whose size depends on the interpreter.
@@ -45,6 +45,7 @@ as_float, real_part, imag_part = (
 )
 release_gil, restore_gil = c_function("PyEval_SaveThread"), c_function("PyEval_RestoreThread")
 _take_gil, _return_gil = c_function("PyGILState_Ensure", types.int32), c_function("PyGILState_Release")
+_python_str, _compare = _constant(str, "str"), c_function("PyUnicode_Compare", types.int32)
 _is_subtype = c_function("PyType_IsSubtype", types.int32)
 
 
@@ -90,13 +91,21 @@ def item(items: int, index: int) -> int:
     return words(items + _ITEMS)[index]
 
 
+@outlined
+def _position_of_string(items: int, instance: int) -> int:
+    for index in range(length(items) if is_instance(instance, _python_str()) else 0):
+        if is_exactly(item(items, index), _python_str()) and _compare(item(items, index), instance) == 0:
+            return index
+    return -1
+
+
 @jit
 def position(items: int, instance: int) -> int:
-    """Where in a tuple this very object is, or -1."""
+    """Where in a tuple this very object is, or else an equal string; or -1."""
     for index in range(length(items)):
         if item(items, index) == instance:
             return index
-    return -1
+    return _position_of_string(items, instance)
 
 
 @jit

@@ -263,11 +263,15 @@ class Choice(Kind):
     def view(self, plain: Any) -> Any:
         return dict(self.options)[plain]
 
+    @property
+    def _spellings(self) -> list[tuple[Any, int]]:
+        return [*self.options, *((np.bool_(option), code) for option, code in self.options if isinstance(option, bool))]
+
     def token(self, plain: Any) -> object:
-        return tuple(option for option, _ in self.options)
+        return tuple(option for option, _ in self._spellings)
 
     def reader(self, view_type: types.Type) -> Code:
-        return _choice_reader(tuple(code for _, code in self.options))
+        return _choice_reader(tuple(code for _, code in self._spellings))
 
     def converter(self, kind: types.Type) -> Code:
         codes = dict(self.options)

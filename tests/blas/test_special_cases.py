@@ -57,6 +57,7 @@ def test_no_overflow_or_underflow_on_the_way():
         assert_allclose([rotg(3e200, 4e200), rotg(3e-200, 4e-200)], [[0.6, 0.8]] * 2, rtol=2**-50)
 
 
+@pytest.mark.huge
 def test_sizes_are_64_bit():
     x = np.zeros(2**31, np.float32)  # pages that are only read take no memory
     x[0], x[-1] = 3, 4

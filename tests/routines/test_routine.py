@@ -25,6 +25,7 @@ def test_a_routine_behaves_like_a_function():
 def test_plain_calls_run_no_python():
     a, events = np.ones((2, 2)), []
     calls = [((a, a), {}), ((a,), {"trans_b": "T", "b": a, "alpha": np.float32(2)}), ((a, a, +a, 1, 2.0, True), {})]
+    calls.append(((a, a), {"".join(["trans", "_a"]): "t".upper(), "trans_b": np.True_}))
     for args, keywords in calls:
         gemm(*args, **keywords)
     sys.setprofile(lambda frame, event, _: events.append(event))
