@@ -7,7 +7,10 @@ from numpy.testing import assert_array_equal
 
 import pyblas
 from pyblas import blas, cblas
+from pyblas.__main__ import _example as example
 from pyblas.cblas import CblasNoTrans, CblasRowMajor, CblasTrans
+from pyblas.core.dtypes import COMPLEX128, FLOAT64
+from pyblas.routines.routine import Routine
 from tests.reference import whole
 
 CALLS = {
@@ -129,3 +132,26 @@ def test_cached_parallel_functions(python, tmp_path):
     """
     assert python(program, NUMBA_CACHE_DIR=tmp_path / "cache") == "24.0 0"
     assert python(NUMBA_CACHE_DIR=tmp_path / "cache") == "24.0 1"
+
+
+def _one_per_front_end():
+    routines = [each for module in (pyblas, blas, cblas) for each in vars(module).values() if isinstance(each, Routine)]
+    usable = [each for each in routines if each.kinds and each.kinds[0].dtype in (None, FLOAT64, COMPLEX128)]
+    return [each for each in {each.body: each for each in usable}.values() if each is not pyblas.set_num_threads]
+
+
+@pytest.mark.parametrize("routine", _one_per_front_end(), ids=lambda routine: routine.__name__)
+def test_every_front_end(routine):
+    """The same result, the same writes or the same refusal as from Python."""
+    kinds = [kind for kind in routine.kinds if kind.default is ...]
+    legal = {"layout": 101, "uplo": 121, "diag": 131, "side": 141} | dict.fromkeys(["trans", "transa", "transb"], 111)
+    legal |= dict.fromkeys(["k", "kl", "ku"], 0)
+
+    def outcome(function):
+        args = tuple(legal.get(kind.name, example(kind, FLOAT64, True)) for kind in kinds)
+        try:
+            return function(args), args
+        except ValueError as error:
+            return str(error)
+
+    np.testing.assert_equal(outcome(njit(lambda args: routine(*args))), outcome(lambda args: routine(*args)))
