@@ -53,8 +53,13 @@ def matrix(a: Spec) -> Code:
 
 
 @jit
-def operand(a: Array, trans: int, name: str) -> Matrix:
+def require_trans(name: str, trans: int) -> None:
     require(0 <= trans <= 2, "{} must be 0, 1 or 2, not {}", name, trans)
+
+
+@jit
+def operand(a: Array, trans: int, name: str) -> Matrix:
+    require_trans(name, trans)
     return op(matrix(a), trans != 0, trans == 2)
 
 

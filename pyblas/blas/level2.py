@@ -13,6 +13,7 @@ from pyblas.blas.arguments import (
     matrix,
     operand,
     overwritable,
+    require_trans,
     run,
     square,
     updated,
@@ -114,7 +115,7 @@ def _full(a: Array, lower: int) -> Stored:
 
 @jit
 def _op(a: Stored, trans: int) -> Stored:
-    require(0 <= trans <= 2, "trans must be 0, 1 or 2, not {}", trans)
+    require_trans("trans", trans)
     return stored_op(a, trans != 0, trans == 2)
 
 

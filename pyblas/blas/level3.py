@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from pyblas.blas.arguments import Input, Int, Output, Value, flag, kept, matrix, operand, overwritable, square, updated
+from pyblas.blas.arguments import (
+    Input,
+    Int,
+    Output,
+    Value,
+    flag,
+    kept,
+    matrix,
+    operand,
+    overwritable,
+    require_trans,
+    square,
+    updated,
+)
 from pyblas.core.checks import require_conformable, require_mirror, require_side
 from pyblas.core.scalars import Number, real_part
 from pyblas.core.views import Array, Matrix, block, op
@@ -65,7 +78,7 @@ def _rank(
 @jit
 def _triangular(alpha: Number, a: Matrix, b: Array, flags: tuple[int, ...], inverse: bool) -> Array:
     side, lower, trans, diag, overwrite = flags
-    require(0 <= trans <= 2, "trans_a must be 0, 1 or 2, not {}", trans)
+    require_trans("trans_a", trans)
     out, right, is_lower = overwritable(b, overwrite), flag("side", side), flag("lower", lower) == (trans == 0)
     t, view = op(a, trans != 0, trans == 2), matrix(out)
     require_side(t, view, right)

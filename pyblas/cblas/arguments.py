@@ -11,7 +11,7 @@ from pyblas.cblas.enums import (
     CblasRowMajor,
     CblasUpper,
 )
-from pyblas.core.checks import require_increment, require_writable
+from pyblas.core.checks import require_increment, require_offset, require_writable
 from pyblas.core.increments import spans, strided
 from pyblas.core.storage import BANDED, PACKED, Stored, one_sided, packed_length, stored_op, triangle
 from pyblas.core.views import Array, Matrix, Spec, as_matrix, as_tensor, elements, flattened, is_dense, op
@@ -65,7 +65,7 @@ def matrix(pointer: Array, layout: int, trans: int, rows: int, cols: int, leadin
     by_columns = (layout == CblasColMajor) == (trans == CblasNoTrans)
     lines, length = (cols, rows) if by_columns else (rows, cols)
     require(leading >= max(length, 1), "ld{} must be at least {}, not {}", name, max(length, 1), leading)
-    require(offset >= 0, "off{} must not be negative, but is {}", name, offset)
+    require_offset(name, offset)
     fits = lines == 0 or length == 0 or spans(memory.rows - offset, lines, leading, length)
     message = "{} has {} elements, too few for {} runs of {} with ld{} = {} and off{} = {}"
     require(fits, message, name, memory.rows, lines, length, name, leading, name, offset)
@@ -130,7 +130,7 @@ def banded(pointer: Array, layout: int, m: int, n: int, below: int, above: int, 
     memory, name, itemsize, flipped = _memory(pointer), pointer.name, pointer.dtype.itemsize, layout == CblasRowMajor
     message = "ld{} must be more than {} + {}, the diagonals besides the main one, but is {}"
     require(leading > below and leading - below > above, message, name, below, above, leading)
-    require(offset >= 0, "off{} must not be negative, but is {}", name, offset)
+    require_offset(name, offset)
     if flipped:
         m, n, below, above = n, m, above, below
     below, cols = min(below, m), m + above if n - m > above else n

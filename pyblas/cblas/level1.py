@@ -17,7 +17,7 @@ from pyblas.ops.device import to_host
 
 @jit
 def _dot(n: int, x: Array, incx: int, y: Array, incy: int, offx: int, offy: int, conj: bool) -> Any:
-    left, right = vector(x, max(n, 0), offx, incx), vector(y, max(n, 0), offy, incy)
+    left, right = _pair(n, x, incx, y, incy, offx, offy)
     return to_host(x.device, products.dot(x.device, op(left, False, conj), right, x.dtype))
 
 

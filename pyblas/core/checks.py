@@ -11,6 +11,11 @@ def require_writable(x: Array) -> None:
 
 
 @jit
+def require_offset(name: str, offset: int) -> None:
+    require(offset >= 0, "off{} must not be negative, but is {}", name, offset)
+
+
+@jit
 def require_increment(name: str, increment: int) -> None:
     require(increment != 0, "inc{} must not be 0", name)
 

@@ -1,5 +1,6 @@
 """Vectors as the BLAS standard gives them: a buffer, an offset, a count and an increment."""
 
+from pyblas.core.checks import require_offset
 from pyblas.core.views import Matrix
 from pyblas.jit.errors import require
 from pyblas.jit.function import jit
@@ -18,7 +19,7 @@ def spans(length: int, count: int, step: int, last: int) -> bool:
 @jit
 def strided(buffer: Matrix, name: str, count: int, offset: int, increment: int) -> Matrix:
     """`count` elements of a column, from `offset` on. With a negative increment, the last comes first."""
-    require(offset >= 0, "off{} must not be negative, but is {}", name, offset)
+    require_offset(name, offset)
     step = abs(increment) if count > 1 else 0
     fits = count == 0 or (step >= 0 and spans(buffer.rows - offset, count, step, 1))
     message = "{} has {} elements, too few for {} of them with off{} = {} and inc{} = {}"

@@ -6,7 +6,7 @@ from operator import or_
 from typing import Any
 
 from pyblas.core.dtypes import DType, scale_type, total_type
-from pyblas.core.views import Array, Matrix, Tensor, as_matrix, as_tensor, block, elements, transposed
+from pyblas.core.views import Array, Matrix, Tensor, as_matrix, as_tensor, block, ceil_div, elements, transposed
 from pyblas.cuda.elementwise import Fill, Update
 from pyblas.cuda.gemm import Gemm
 from pyblas.cuda.kernel import WARP, view
@@ -19,10 +19,6 @@ LONGEST_RUN = 1 << 16  # terms that one float sum takes in a row; at 2^24 it wou
 BLOCKS_TO_FILL = 32  # per multiprocessor: several waves, so that the last one matters little
 LEAST_LOADS = 16  # per thread, to outweigh the gathering of its total
 MOST_BLOCKS = 1 << 20
-
-
-def _ceil_div(count: int, size: int) -> int:
-    return -(-count // size)
 
 
 def _is_aligned(*tensors: Tensor) -> bool:
@@ -59,8 +55,6 @@ class Device(Queue):
             a, b, c = transposed(b), transposed(a), transposed(c)
         if c.cols == 1:
             return self.gemv(alpha, a, b, beta, c)
-        if c.rows == 1:
-            return self.gemv(alpha, transposed(b), transposed(a), beta, transposed(c))
         b, tiling = transposed(b), self.tiling or default_tiling(a.dtype)
         opposite, aligned = a.dtype.is_complex and a.conj != b.conj, _is_aligned(*map(elements, (a, b, c)))
         along_k = _runs_across(a), _runs_across(b)
@@ -68,7 +62,7 @@ class Device(Queue):
         # Reading 8-bit chunks by the byte would take too many registers.
         alignment = CHUNK if chunked or a.dtype.is_8bit else a.dtype.itemsize
         kernel = Gemm(a.dtype, b.dtype, c.dtype, along_k, opposite, aligned, tiling, alignment)
-        blocks = _ceil_div(c.rows, tiling.block[0]) * _ceil_div(c.cols, tiling.block[1])
+        blocks = ceil_div(c.rows, tiling.block[0]) * ceil_div(c.cols, tiling.block[1])
         depth = a.cols if a.dtype.is_integer else LONGEST_RUN
         for p in range(0, a.cols, depth):
             left, right = block(a, 0, p, a.rows, depth), block(b, 0, p, b.rows, depth)
@@ -83,7 +77,7 @@ class Device(Queue):
         chunked = _has_chunks(elements(transposed(a))) and a.rows * a.dtype.itemsize % CHUNK == 0
         aligned = _is_aligned(*map(elements, (a, x, y)))
         kernel = ColumnSums(a.dtype, x.dtype, y.dtype, opposite, aligned, chunked)
-        tiles = _ceil_div(a.rows, kernel.rows)
+        tiles = ceil_div(a.rows, kernel.rows)
         splits, length = self._cut(a.cols, tiles, LEAST_LOADS * THREADS // WARP)
         if splits == 1:
             return self.launch(kernel, tiles, alpha, view(a), view(x), beta, view(y), length)
@@ -116,13 +110,13 @@ class Device(Queue):
         self.launch(Fill(x.dtype, len(x.shape), _is_aligned(x)), self._blocks(size), _strided(x), value, x.shape, size)
 
     def _blocks(self, size: int) -> int:
-        return min(_ceil_div(size, 8 * THREADS), MOST_BLOCKS)
+        return min(ceil_div(size, 8 * THREADS), MOST_BLOCKS)
 
     def _cut(self, terms: int, blocks: int, least: int) -> tuple[int, int]:
         """The number and length of the splits that fill the card, if each split adds so many `blocks`."""
         wanted = max(1, BLOCKS_TO_FILL * self.card.multiprocessors // blocks)
-        length = _ceil_div(terms, wanted * least) * least
-        return _ceil_div(terms, length), length
+        length = ceil_div(terms, wanted * least) * least
+        return ceil_div(terms, length), length
 
     def _totals(self, factor: DType, shape: tuple[int, ...]) -> tuple[Tensor, Any, Any]:
         """Room for the totals of splits, and the alpha and beta that store them as they are."""
@@ -151,6 +145,6 @@ class Device(Queue):
         aligned = _is_aligned(a, x, target)
         kernel = InnerProducts(a.dtype, x.dtype, target.dtype, conj[1], aligned, chunked, len(a.shape), sums_only)
         operands = scale, _strided(a), _strided(x), int(conj[0]), keep, _strided(target)
-        self.launch(kernel, _ceil_div(rows * splits * width, THREADS), *operands, a.shape, rows, splits, length, width)
+        self.launch(kernel, ceil_div(rows * splits * width, THREADS), *operands, a.shape, rows, splits, length, width)
         if splits > 1:
             self._add_up(alpha, target, beta, out)
