@@ -158,18 +158,20 @@ def factor_types(a: DType, b: DType) -> tuple[DType, DType]:
     """The types in which kernels take the two factors of a product."""
     if a.is_8bit and b.is_8bit:
         return a, b
+    if a.is_half and a.name == b.name:
+        return a.native, b.native
     common = promoted(a, b).value
     return (UINT32, UINT32) if common.name == "uint16" else (common, common)
 
 
 def sum_type(factor: DType) -> DType:
     """The type in which a kernel adds up products."""
-    return INT32 if factor.is_8bit else factor
+    return INT32 if factor.is_8bit else factor.value
 
 
 def total_type(factor: DType) -> DType:
     """The type in which partial sums are gathered, so that a long sum stays exact or keeps growing."""
-    return INT64 if factor.is_8bit else {FLOAT32: FLOAT64, COMPLEX64: COMPLEX128}.get(factor, factor)
+    return INT64 if factor.is_8bit else {FLOAT32: FLOAT64, COMPLEX64: COMPLEX128}.get(factor.value, factor)
 
 
 def output_types(a: DType, b: DType) -> tuple[DType, ...]:

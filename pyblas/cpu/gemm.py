@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from pyblas.core.dtypes import DType, sum_type
 from pyblas.core.views import (
     Matrix,
     Spec,
@@ -51,10 +52,10 @@ def _prefers_transpose(a: Matrix, b: Matrix, c: Matrix) -> bool:
     return abs(c.row_stride) < abs(c.col_stride)
 
 
-def method_chooser(scheme: Scheme) -> Code:
+def method_chooser(scheme: Scheme, factor: DType) -> Code:
     """`choose(a, b)`: the method, which depends on shapes and strides alone."""
     nr, group, itemsize = scheme.cols, scheme.group, scheme.sum.itemsize
-    steps, always_packs = steps_per_block(scheme), group > 1
+    steps, always_packs = steps_per_block(scheme), factor != scheme.sum
     l1, l2 = HOST.l1, HOST.l2
 
     @jit
@@ -150,7 +151,7 @@ def piece_multiplier(scheme: Scheme, output: Spec) -> Code:
 @generic
 def _gemm_general(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
     scheme = gemm_scheme(packed_type(a.dtype))
-    choose, by_pieces = method_chooser(scheme), piece_multiplier(scheme, c)
+    choose, by_pieces = method_chooser(scheme, a.dtype), piece_multiplier(scheme, c)
     can_be_direct, nr = c.dtype == scheme.sum, scheme.cols
     per_thread = float(STEPS_PER_THREAD * scheme.lanes * scheme.group // scheme.parts)
 
@@ -174,7 +175,7 @@ _by_vector, _by_method = deferred(gemv), deferred(_gemm_general)
 def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
     """c = alpha * a @ b + beta * c, for factors that are not empty and do not overlap c."""
     packed = a.dtype
-    reads_in_place = a.dtype == c.dtype and not a.dtype.is_8bit
+    reads_in_place = a.dtype == c.dtype == sum_type(a.dtype)
 
     @jit
     def tiny(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:

@@ -1,7 +1,7 @@
 """Packing: copying a factor into the order in which the micro-kernel reads it.
 
 A panel holds `width` lines (rows of A, or columns of B), step by step along k. Packing absorbs
-every stride, and widens 8-bit values. What lies past the last line of a panel is never read.
+every stride, and widens 8-bit values and 16-bit floats. What lies past the last line of a panel is never read.
 """
 
 from typing import Any

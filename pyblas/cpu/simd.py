@@ -7,6 +7,7 @@ from numba.core import cgutils
 
 from pyblas.core.dtypes import DType
 from pyblas.core.lanes import I32, Value
+from pyblas.cpu.target import TARGET, Target
 from pyblas.jit.system import WORD, call_c
 
 
@@ -17,8 +18,8 @@ def _suffix(kind: ir.VectorType) -> str:
 class Simd:
     """Vector operations on an IR builder. No access assumes any alignment."""
 
-    def __init__(self, builder: ir.IRBuilder) -> None:
-        self.ir = builder
+    def __init__(self, builder: ir.IRBuilder, target: Target = TARGET) -> None:
+        self.ir, self.target = builder, target
 
     def at(self, address: Value, *offsets: Value | int) -> Value:
         """A pointer. LLVM picks good addressing modes only if `address` is constant in a loop."""
@@ -54,11 +55,24 @@ class Simd:
         call_c(self.ir, "llvm.prefetch.p0", pointer, I32(0), I32(4 - level), I32(1), returns=ir.VoidType())
 
     def widen(self, value: Value, source: DType, lane: ir.Type) -> Value:
-        """Integers of the type `source`, one or a vector, in wider lanes."""
-        kind = ir.VectorType(lane, value.type.count) if isinstance(value.type, ir.VectorType) else lane
+        """A vector of integers or 16-bit floats of the type `source`, in wider lanes."""
+        count = value.type.count
+        kind = ir.VectorType(lane, count)
         if kind == value.type:
             return value
-        return (self.ir.zext if source.name.startswith("u") else self.ir.sext)(value, kind)
+        if source.is_integer:
+            return (self.ir.zext if source.name.startswith("u") else self.ir.sext)(value, kind)
+        if source.name == "float16" and self.target.reads_float16:
+            return self.ir.fpext(self.ir.bitcast(value, ir.VectorType(ir.HalfType(), count)), kind)
+        words = ir.VectorType(I32, count)
+        bits = self.ir.shl(self.ir.zext(value, words), words(16))
+        if source.name == "bfloat16":
+            return self.ir.bitcast(bits, kind)
+        # Shifted into place, a float16 is a float32 that is 2^112 too small, even if it is subnormal.
+        bits = self.ir.and_(self.ir.ashr(bits, words(3)), words(~0x70000000))
+        is_special = self.ir.icmp_signed("==", self.ir.and_(bits, words(0x0F800000)), words(0x0F800000))
+        bits = self.ir.select(is_special, self.ir.or_(bits, words(0x70000000)), bits)
+        return self.ir.fmul(self.ir.bitcast(bits, kind), kind(2.0**112))
 
     def pick(self, x: Value, y: Value, lanes: Iterable[int]) -> Value:
         """The given lanes of x and y laid end to end."""

@@ -23,17 +23,18 @@ class Target:
     register: str | None = None  # how inline assembly asks for a vector register
     pair_dot: str | None = None  # the instruction, or LLVM's intrinsic, that multiplies int16 pairs
     free_masks: bool = False  # whether masked loads and stores cost no more than plain ones
+    reads_float16: bool = False  # whether an instruction widens float16
 
 
 def target_of(machine: Machine) -> Target:
     """A tile fills the registers, less one row of B and one or two for values of A."""
     if machine.has("avx512bw"):
         dot = "vpdpwssd" if machine.has("avx512vnni") else "llvm.x86.avx512.pmaddw.d.512"
-        return Target("avx512", 64, 8, 3, "v", dot, free_masks=True)
+        return Target("avx512", 64, 8, 3, "v", dot, free_masks=True, reads_float16=True)
     if machine.has("avx2") and machine.has("fma"):
-        return Target("avx2", 32, 6, 2, "x", "llvm.x86.avx2.pmadd.wd")
+        return Target("avx2", 32, 6, 2, "x", "llvm.x86.avx2.pmadd.wd", reads_float16=machine.has("f16c"))
     if machine.triple.startswith(("aarch64", "arm64")):
-        return Target("neon", 16, 6, 4, "w")
+        return Target("neon", 16, 6, 4, "w", reads_float16=True)
     if machine.triple.startswith("x86_64"):
         return Target("plain", 16, 4, 2, "x", "llvm.x86.sse2.pmadd.wd")
     return Target("plain", 16, 4, 2)
@@ -76,7 +77,7 @@ class Scheme:
 
 
 def packed_type(factor: DType) -> DType:
-    return PAIRS if factor.is_8bit else factor
+    return PAIRS if factor.is_8bit else factor.value
 
 
 def gemm_scheme(packed: DType, target: Target = TARGET) -> Scheme:

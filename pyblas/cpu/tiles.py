@@ -38,7 +38,7 @@ class _Registers(Simd):
     """A tile taken apart: `sums[row, vector, part]`."""
 
     def __init__(self, builder: ir.IRBuilder, scheme: Scheme, tile: Value, count: Value | None) -> None:
-        super().__init__(builder)
+        super().__init__(builder, scheme.target)
         self.scheme, self.kind = scheme, tile.type.element
         rows, vectors, parts = range(scheme.rows), range(scheme.vectors), range(scheme.parts)
         cells = [(i, j, part) for i in rows for j in vectors for part in parts]
@@ -62,8 +62,7 @@ class _Registers(Simd):
 
     def broadcast(self, pointer: Value) -> Value:
         stored = self.scheme.sum if self.scheme.a == PAIRS else self.scheme.a
-        value = self.widen(self.load(lane_type(stored), pointer), stored, self.kind.element)
-        return self.splat(value, self.kind.count)
+        return self.widen(self.splat(self.load(lane_type(stored), pointer), self.kind.count), stored, self.kind.element)
 
     def accumulate(self, cell: tuple[int, int, int], x: Value, y: Value) -> None:
         target, old = self.scheme.target, self.sums[cell]
