@@ -11,6 +11,7 @@ from pyblas.arrays import level3 as _level3
 from pyblas.arrays import products as _products
 from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
+from pyblas.arrays import settings as _settings
 from pyblas.routines.routine import Interface as _Interface
 
 _ERRORS = """Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
@@ -50,6 +51,7 @@ trmm = _routine(_level3.trmm)
 trsm = _routine(_level3.trsm)
 set_num_threads = _routine(_threads.set_num_threads)
 get_num_threads = _routine(_threads.get_num_threads)
+set_float32_split = _routine(_settings.set_float32_split)
 
 __all__ = [
     "asum",
@@ -75,6 +77,7 @@ __all__ = [
     "nrm2",
     "rot",
     "scal",
+    "set_float32_split",
     "set_num_threads",
     "swap",
     "symm",

@@ -249,3 +249,12 @@ def set_num_threads(n: int) -> Any:
 def get_num_threads() -> Any:
     """Return the most threads that pyblas keeps busy.
     """
+
+def set_float32_split(enabled: bool) -> Any:
+    """Allow or forbid float32 and complex64 products on a GPU's tensor cores, in the whole process.
+
+    By default, a large product splits each value into three bfloat16 pieces, which keeps the accuracy
+    of float32. With False, every product runs on plain FMA instructions, and needs less workspace.
+
+    Raises ValueError unless `enabled` is True or False.
+    """

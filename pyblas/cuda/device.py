@@ -1,21 +1,23 @@
 """A GPU as `pyblas.ops` sees it: each method picks kernels for its operands and queues them."""
 
+from collections.abc import Sequence
 from functools import reduce
 from math import prod
 from operator import or_
 from typing import Any
 
 from pyblas.core.dtypes import DType, scale_type, total_type
-from pyblas.core.views import Array, Matrix, Tensor, as_matrix, as_tensor, block, ceil_div, elements, transposed
+from pyblas.core.settings import splits_float32
+from pyblas.core.views import Array, Matrix, Shape, Tensor, as_matrix, as_tensor, ceil_div, dense_strides, elements, transposed
 from pyblas.cuda.elementwise import Fill, Update
-from pyblas.cuda.gemm import Gemm
+from pyblas.cuda.gemm.dispatch import multiply
+from pyblas.cuda.gemm.product import Batch, Product, runs_across
+from pyblas.cuda.gemm.tilings import Tiles, is_split, offered
 from pyblas.cuda.kernel import WARP, view
 from pyblas.cuda.ptx import CHUNK
 from pyblas.cuda.queue import Queue
 from pyblas.cuda.reductions import THREADS, ColumnSums, InnerProducts
-from pyblas.cuda.tiles import Tiling, default_tiling
 
-LONGEST_RUN = 1 << 16  # terms that one float sum takes in a row; at 2^24 it would stop growing
 BLOCKS_TO_FILL = 32  # per multiprocessor: several waves, so that the last one matters little
 LEAST_LOADS = 16  # per thread, to outweigh the gathering of its total
 MOST_BLOCKS = 1 << 20
@@ -31,11 +33,6 @@ def _has_chunks(x: Tensor) -> bool:
     return x.strides[-1] == x.dtype.itemsize and reduce(or_, strides, x.address) % CHUNK == 0
 
 
-def _runs_across(a: Matrix) -> bool:
-    """Whether the neighbours of an element in memory are in its row."""
-    return a.rows == 1 or (a.cols > 1 and abs(a.col_stride) <= abs(a.row_stride))
-
-
 def _finest_last(y: Tensor, *others: Tensor) -> list[Tensor]:
     """The tensors with their axes in the order of y's memory."""
     axes = sorted(range(len(y.shape)), key=lambda axis: (y.shape[axis] > 1, -abs(y.strides[axis])))
@@ -48,30 +45,24 @@ def _strided(x: Tensor) -> tuple[int, tuple[int, ...]]:
 
 
 class Device(Queue):
-    tiling: Tiling | None = None  # None means the default for the dtype
+    offers: Sequence[Tiles] = ()  # the tilings to choose among, if not all that the card has
 
     def gemm(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
-        if c.cols > 1 and (c.rows == 1 or not _runs_across(c)):
+        if c.rows == 1:
             a, b, c = transposed(b), transposed(a), transposed(c)
-        if c.cols == 1:
+        if c.cols == 1 and not self.offers:
             return self.gemv(alpha, a, b, beta, c)
-        b, tiling = transposed(b), self.tiling or default_tiling(a.dtype)
-        opposite, aligned = a.dtype.is_complex and a.conj != b.conj, _is_aligned(*map(elements, (a, b, c)))
-        along_k = _runs_across(a), _runs_across(b)
-        chunked = all(_has_chunks(elements(x if _runs_across(x) else transposed(x))) for x in (a, b))
-        # Reading 8-bit chunks by the byte would take too many registers.
-        alignment = CHUNK if chunked or a.dtype.is_8bit else a.dtype.itemsize
-        kernel = Gemm(a.dtype, b.dtype, c.dtype, along_k, opposite, aligned, tiling, alignment)
-        blocks = ceil_div(c.rows, tiling.block[0]) * ceil_div(c.cols, tiling.block[1])
-        depth = a.cols if a.dtype.is_integer else LONGEST_RUN
-        for p in range(0, a.cols, depth):
-            left, right = block(a, 0, p, a.rows, depth), block(b, 0, p, b.rows, depth)
-            self.launch(kernel, blocks, alpha, view(left), view(right), type(beta)(1) if p else beta, view(c))
-        return None
+        return self.gemm_batch(alpha, a, b, beta, c, 1, (0, 0, 0))
+
+    def gemm_batch(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Shape) -> None:
+        offers = offered(a.dtype, self.card.target.generation)
+        offers = [tiles for tiles in offers if splits_float32.value or not is_split(a.dtype, tiles)]
+        left, right, out = map(Batch, (a, transposed(b), c), steps)
+        multiply(self, Product(alpha, left, right, beta, out, count), self.offers or offers)
 
     def gemv(self, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
         opposite = a.dtype.is_complex and a.conj != x.conj
-        if _runs_across(a) or a.rows < WARP // 2:
+        if runs_across(a) or a.rows < WARP // 2:
             repeated = Tensor(x.dtype, x.address, (a.rows, a.cols), (0, x.row_stride))
             return self._inner_products(alpha, elements(a), repeated, (a.conj, opposite), beta, elements(y))
         chunked = _has_chunks(elements(transposed(a))) and a.rows * a.dtype.itemsize % CHUNK == 0
@@ -114,14 +105,15 @@ class Device(Queue):
 
     def _cut(self, terms: int, blocks: int, least: int) -> tuple[int, int]:
         """The number and length of the splits that fill the card, if each split adds so many `blocks`."""
-        wanted = max(1, BLOCKS_TO_FILL * self.card.multiprocessors // blocks)
+        wanted = max(1, BLOCKS_TO_FILL * self.card.multiprocessors // blocks) if self.room else 1
         length = ceil_div(terms, wanted * least) * least
         return ceil_div(terms, length), length
 
     def _totals(self, factor: DType, shape: tuple[int, ...]) -> tuple[Tensor, Any, Any]:
         """Room for the totals of splits, and the alpha and beta that store them as they are."""
         total = total_type(factor)
-        return as_tensor(self.allocate(total, shape, False, "partial sums")), total.scalar(1), total.scalar(0)
+        address, strides = self.workspace(prod(shape) * total.itemsize), dense_strides(shape, total.itemsize, False)
+        return Tensor(total, address, shape, strides), total.scalar(1), total.scalar(0)
 
     def _add_up(self, alpha: Any, totals: Tensor, beta: Any, out: Tensor) -> None:
         self._inner_products(alpha, totals, totals, (False, False), beta, out, sums_only=True)

@@ -7,7 +7,7 @@ from typing import Any
 from numba import types
 
 from pyblas.core.dtypes import DType
-from pyblas.cuda.epilogue import epilogue, factor_type
+from pyblas.cuda.epilogue import Epilogue, factor_type, finisher
 from pyblas.cuda.kernel import Kernel, Strided, shape_type, strided_type
 from pyblas.cuda.ptx import GLOBAL, reader, writer
 from pyblas.cuda.reductions import offset_of_row
@@ -36,12 +36,12 @@ class Update(Kernel):
 
     def define(self) -> Code:
         read, zero = reader(self.x, GLOBAL, self.aligned), self.x.scalar(0)
-        finish = epilogue(self.x, self.y, self.aligned)
+        finish = finisher(Epilogue(self.x, self.y, self.aligned))
 
         def update(alpha: Any, x: Strided, beta: Any, y: Strided, shape: Any, size: int) -> None:
             for index in range(cuda.grid(1), size, cuda.gridsize(1)):
                 value = read(_element(x, shape, index)) if alpha != 0 else zero
-                finish(alpha, value, 0, beta, _element(y, shape, index))
+                finish((alpha, beta, 0), value, _element(y, shape, index), 0, 0)
 
         return update
 

@@ -1,7 +1,7 @@
 """The libraries whose GPU arrays pyblas takes: how each describes, allocates and orders its memory."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -35,12 +35,20 @@ class Library:
     def layout(self, array: Any) -> Layout:
         raise NotImplementedError
 
+    def address(self, array: Any) -> int:
+        return self.layout(array).address
+
+    def identify(self, array: Any) -> tuple[int, Hashable]:
+        """Quickly, its address and all else that a call depends on; or None for that, if it is not `settled`."""
+        layout = self.layout(array)
+        return layout.address, (layout._replace(address=0), self.ordinal(array))
+
     def stream(self, ordinal: int, operands: Sequence[Any]) -> Any:
-        """The caller's stream, as the library's own object."""
+        """The caller's stream, as `empty` and `item` take it."""
         raise NotImplementedError
 
     def handle(self, stream: Any) -> int:
-        raise NotImplementedError
+        return stream
 
     def empty(self, ordinal: int, stream: Any, dtype: str, shape: Shape, fortran: bool) -> Any:
         """A new array. Once it is dropped, its memory must not be reused before the stream is done with it."""
@@ -56,22 +64,29 @@ class _PyTorch(Library):
     def ordinal(self, array: Any) -> int:
         return array.get_device()
 
+    def address(self, array: Any) -> int:
+        return array.data_ptr()
+
     def layout(self, array: Any) -> Layout:
         itemsize = array.element_size()
         strides = tuple([stride * itemsize for stride in array.stride()])
         return Layout(str(array.dtype).removeprefix("torch."), False, array.data_ptr(), tuple(array.shape), strides)
 
-    def stream(self, ordinal: int, operands: Sequence[Any]) -> Any:
-        return sys.modules["torch"].cuda.current_stream(ordinal)
+    def identify(self, array: Any) -> tuple[int, Hashable]:
+        torch = sys.modules["torch"]
+        if not array.is_cuda or array.layout is not torch.strided or array.is_conj() or array.is_neg():
+            return 0, None
+        refused = array.requires_grad and torch.is_grad_enabled()
+        return array.data_ptr(), (array.dtype, array.shape, array.stride(), array.get_device(), refused)
 
-    def handle(self, stream: Any) -> int:
-        return stream.cuda_stream
+    def stream(self, ordinal: int, operands: Sequence[Any]) -> Any:
+        return sys.modules["torch"]._C._cuda_getCurrentRawStream(ordinal)  # the public way takes microseconds
 
     def empty(self, ordinal: int, stream: Any, dtype: str, shape: Shape, fortran: bool) -> Any:
         torch = sys.modules["torch"]
         if fortran and len(shape) > 1:
             return self.empty(ordinal, stream, dtype, shape[::-1], False).permute(*range(len(shape))[::-1])
-        return torch.empty(shape, dtype=getattr(torch, dtype), device=stream.device)
+        return torch.empty(shape, dtype=getattr(torch, dtype), device=ordinal)
 
 
 class _CuPy(Library):
@@ -80,14 +95,18 @@ class _CuPy(Library):
     def ordinal(self, array: Any) -> int:
         return array.data.device_id
 
+    def address(self, array: Any) -> int:
+        return array.data.ptr
+
     def layout(self, array: Any) -> Layout:
         return Layout(*_describe(array.dtype), array.data.ptr, array.shape, array.strides)
 
     def stream(self, ordinal: int, operands: Sequence[Any]) -> Any:
-        return sys.modules["cupy"].cuda.get_current_stream(ordinal)
+        return sys.modules["cupy"].cuda.get_current_stream(ordinal).ptr
 
-    def handle(self, stream: Any) -> int:
-        return stream.ptr
+    def identify(self, array: Any) -> tuple[int, Hashable]:
+        data = array.data
+        return data.ptr, (array.dtype, array.shape, array.strides, data.device_id)
 
     def empty(self, ordinal: int, stream: Any, dtype: str, shape: Shape, fortran: bool) -> Any:
         cupy = sys.modules["cupy"]
@@ -128,17 +147,11 @@ class _Numba(Library):
         return host.item()
 
 
-_BY_PACKAGE = {"torch": _PyTorch(), "cupy": _CuPy(), "numba": _Numba()}
+_BY_CLASS = {("torch", "Tensor"): _PyTorch(), ("cupy", "ndarray"): _CuPy(), ("numba", "DeviceNDArrayBase"): _Numba()}
 
 
 @cache
-def _library(kind: type) -> Library | None:
-    packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
-    return next((_BY_PACKAGE[package] for package in packages if package in _BY_PACKAGE), None)
-
-
-def library_of(array: Any, name: str) -> Library:
-    library = _library(type(array))  # type: ignore[arg-type]
-    if library is None:
-        raise Refusal(TypeError, f"on a GPU, {name} must be a CuPy, PyTorch or Numba array, not {type(array)}")
-    return library
+def library_of(kind: type) -> Library | None:
+    """The library that a class of objects belongs to."""
+    classes = ((base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__)
+    return next((_BY_CLASS[each] for each in classes if each in _BY_CLASS), None)

@@ -1,59 +1,96 @@
-"""One call's hold on a GPU: its context, the caller's stream, and memory from the caller's library."""
+"""What one call queues on a GPU: launches, and the memory that they need. It is recorded, not run."""
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Any, NamedTuple, Self
+import struct
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
 
 from pyblas.core.dtypes import DType
-from pyblas.core.views import Array, Shape
-from pyblas.cuda.kernel import Kernel, checked, launcher
-from pyblas.cuda.libraries import Library
-from pyblas.cuda.toolchain import Capability, driver
+from pyblas.core.views import Array, Shape, dense_strides
+from pyblas.cuda.card import WORKSPACE_BYTES, Card, loaded
+from pyblas.cuda.kernel import Kernel
+from pyblas.cuda.tape import FIRST_ARRAY, STREAM, WORKSPACE, Address, Recorder, symbolic
+from pyblas.cuda.toolchain import TENSOR_MAP_BYTES
+
+_EARLY_LAUNCH = 6  # CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 
 
-class Card(NamedTuple):
-    context: Any
-    capability: Capability
-    multiprocessors: int
+class TensorMap(NamedTuple):
+    """A batch of matrices of bytes, which TMA copies by swizzled boxes. What lies past its edges reads as zero."""
+
+    address: int
+    extents: tuple[int, int, int]  # bytes in a run, runs in a matrix, matrices
+    strides: tuple[int, int]
+    box: tuple[int, int]
 
 
-@cache
-def card(ordinal: int) -> Card:
-    checked(*driver.cuInit(0))
-    device = checked(*driver.cuDeviceGet(ordinal))
-    major, minor, multiprocessors = (
-        checked(*driver.cuDeviceGetAttribute(getattr(driver.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}"), device))
-        for name in ("COMPUTE_CAPABILITY_MAJOR", "COMPUTE_CAPABILITY_MINOR", "MULTIPROCESSOR_COUNT")
-    )
-    return Card(checked(*driver.cuDevicePrimaryCtxRetain(device)), (major, minor), multiprocessors)
+class Allocation(NamedTuple):
+    """An array that the caller's library is to make."""
+
+    dtype: str
+    shape: Shape
+    fortran: bool
+
+
+class OnHost(NamedTuple):
+    """The value of a 0-d array, once the GPU has computed it."""
+
+    array: Array
+
+
+def _scalars(kind: types.Type, value: Any, name: str = "") -> Iterator[int | bytes]:
+    """An argument as Numba flattens it."""
+    if isinstance(kind, types.BaseTuple):
+        for member in zip(kind, value, getattr(kind, "fields", [""] * len(kind)), strict=True):
+            yield from _scalars(*member)
+    elif isinstance(kind, types.Complex):
+        yield from _scalars(types.UniTuple(kind.underlying_float, 2), (value.real, value.imag))
+    elif kind == types.int64:
+        yield Address(value) if name == "address" else int(value)
+    else:
+        yield np.array(value, str(kind)).tobytes()
 
 
 class Queue:
-    def __init__(self, library: Library, operands: Sequence[Any]) -> None:
-        self.library, self.ordinal = library, library.ordinal(operands[0])
-        self.card, self.stream = card(self.ordinal), library.stream(self.ordinal, operands)
-        self._held: list[Any] = []
+    """The `owner` of an array is its place in a list of the call's operands, followed by its `allocations`."""
 
-    def __enter__(self) -> Self:
-        checked(*driver.cuCtxPushCurrent(self.card.context))
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        checked(*driver.cuCtxPopCurrent())
-        self._held.clear()
-
-    def hold(self, array: Any) -> Any:
-        """Keep `array` alive until all of the call's kernels are queued."""
-        self._held.append(array)
-        return array
-
-    def launch(self, kernel: Kernel, blocks: int, *args: Any) -> None:
-        launcher(kernel, self.ordinal, self.card.capability)(self.library.handle(self.stream), blocks, args)
+    def __init__(self, card: Card, operands: int, has_workspace: bool) -> None:
+        self.card, self.recorder, self._operands = card, Recorder(card), operands
+        self.room = WORKSPACE_BYTES if has_workspace and card.pool else 0
+        self.allocations: list[Allocation] = []
+        self.kernels: list[Kernel] = []
 
     def allocate(self, dtype: DType, shape: Shape, fortran: bool, name: str) -> Array:
-        owner = self.hold(self.library.empty(self.ordinal, self.stream, dtype.name, shape, fortran))
-        layout = self.library.layout(owner)
-        return Array(dtype, layout.address, shape, layout.strides, True, name, owner, self)
+        owner, strides = self._operands + len(self.allocations), dense_strides(shape, dtype.itemsize, fortran)
+        self.allocations.append(Allocation(dtype.name, shape, fortran))
+        return Array(dtype, symbolic(FIRST_ARRAY + owner), shape, strides, True, name, owner, self)
 
-    def to_host(self, value: Array) -> Any:
-        return self.library.item(value.owner, self.stream)
+    def workspace(self, size: int) -> int:
+        """The address of so many bytes, `room` at most, which are the caller's until they are asked for again."""
+        self.recorder.workspace_bytes = max(self.recorder.workspace_bytes, size)
+        return symbolic(WORKSPACE)
+
+    def to_host(self, value: Array) -> OnHost:
+        return OnHost(value)
+
+    def launch(self, kernel: Kernel, blocks: int, *args: Any, maps: Sequence[TensorMap] = ()) -> None:
+        put, launch, target = self.recorder.put, kernel.launch, self.card.target
+        pointers = [put(scalar) for scalar in _scalars(types.Tuple(kernel.parameters), args)]
+        if maps:
+            pointers.append(put(bytes(len(maps) * TENSOR_MAP_BYTES), alignment=TENSOR_MAP_BYTES))
+        for i, tensor_map in enumerate(maps):
+            self._encode(tensor_map, Address(pointers[-1] + i * TENSOR_MAP_BYTES))
+        sizes = struct.pack("7I", blocks, 1, 1, launch.threads, 1, 1, launch.shared_bytes)
+        configuration = put(sizes, symbolic(STREAM), put(_EARLY_LAUNCH, 1, bytes(56)), int(target.overlaps_launches))
+        self.recorder.call("cuLaunchKernelEx", configuration, loaded(kernel, self.card.context, target), put(*pointers))
+        self.kernels.append(kernel)
+
+    def _encode(self, tensor_map: TensorMap, at: Address) -> None:
+        put, (address, extents, strides, box) = self.recorder.put, tensor_map
+        arrays = put(*extents), put(*strides), put(struct.pack("3I", *box, 1)), put(struct.pack("3I", 1, 1, 1))
+        of_bytes, rank, no_interleave, swizzle, fetch_128_bytes = 0, 3, 0, {64: 2, 128: 3}[box[0]], 2
+        self.recorder.call(
+            "cuTensorMapEncodeTiled", at, of_bytes, rank, Address(address), *arrays, no_interleave, swizzle, fetch_128_bytes
+        )

@@ -12,7 +12,7 @@ from numba import types
 
 from pyblas.core.dtypes import INT32, DType, sum_type, total_type
 from pyblas.core.views import row_offset
-from pyblas.cuda.epilogue import epilogue, factor_type
+from pyblas.cuda.epilogue import Epilogue, factor_type, finisher
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, Strided, View, shape_type, strided_type
 from pyblas.cuda.ptx import (
     CHUNK,
@@ -23,10 +23,9 @@ from pyblas.cuda.ptx import (
     reader,
     unrolled,
     vector_reader,
-    word_type,
     writer,
 )
-from pyblas.cuda.toolchain import cuda, device_function
+from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
 THREADS = 256
@@ -65,8 +64,8 @@ class InnerProducts(Reduction):
     sums_only: bool = False  # whether x stands for ones, and `a` holds totals
 
     @property
-    def shared_bytes(self) -> int:
-        return WARPS * self.total.itemsize
+    def launch(self) -> Launch:
+        return Launch(THREADS, WARPS * self.total.itemsize)
 
     @property
     def parameters(self) -> Sequence[types.Type]:
@@ -75,9 +74,9 @@ class InnerProducts(Reduction):
 
     def _term(self, chunked: bool) -> Code:
         """`add(a, x, sum)`: the sum plus the products of one load from each address."""
-        factors = [word_type(dtype) if chunked else dtype for dtype in (self.a, self.x)]
+        factors = [INT32 if chunked and dtype.is_8bit else dtype for dtype in (self.a, self.x)]
         count = CHUNK // factors[0].itemsize if chunked else 1
-        read_a, read_x = (vector_reader(dtype, count, self.aligned) for dtype in factors)
+        read_a, read_x = (vector_reader(dtype, count, GLOBAL, self.aligned) for dtype in factors)
         if self.sums_only:
             return device_function(lambda a, x, total: total + read_a(a)[0])
         accumulate = accumulator(self.a, self.x, self.opposite, chunked)
@@ -113,7 +112,7 @@ class InnerProducts(Reduction):
 
     def define(self) -> Code:
         add, add_single, gather, count = self._term(self.chunked), self._term(False), self._gather(), self.count
-        finish, cast = epilogue(self.total, self.out, self.aligned), self.total.scalar
+        finish, cast = finisher(Epilogue(self.total, self.out, self.aligned)), self.total.scalar
         zero, unroll = sum_type(self.a).scalar(0), 4 if self.chunked else 8
 
         @device_function
@@ -144,7 +143,7 @@ class InnerProducts(Reduction):
             total = gather(total, width)
             if lane == 0 and row < rows:
                 address = out.address + offset_of_row(shape, out.strides, row) + split * out.strides[-1]
-                finish(alpha, total, conj, beta, address)
+                finish((alpha, beta, conj), total, address, row, 0)
 
         return inner_products
 
@@ -161,8 +160,8 @@ class ColumnSums(Reduction):
         return WARP * self.count
 
     @property
-    def shared_bytes(self) -> int:
-        return WARPS * self.rows * self.total.itemsize
+    def launch(self) -> Launch:
+        return Launch(THREADS, WARPS * self.rows * self.total.itemsize)
 
     @property
     def parameters(self) -> Sequence[types.Type]:
@@ -173,7 +172,7 @@ class ColumnSums(Reduction):
         count, cast, zero, kind = self.count, self.total.scalar, sum_type(self.a).scalar(0), sum_type(self.a).numba
         # Four 8-bit rows stay in one word. dp4a picks a row if the factor is in that byte, and the rest are 0.
         group = 4 if self.a.is_8bit and self.chunked else 1
-        read_a = vector_reader(INT32 if group > 1 else self.a, count // group, self.aligned)
+        read_a = vector_reader(INT32 if group > 1 else self.a, count // group, GLOBAL, self.aligned)
         read_x, accumulate = reader(self.x, GLOBAL, self.aligned), accumulator(self.a, self.x, self.opposite, group > 1)
         placed = device_function((lambda x, r: (x & 0xFF) << r % 4 * 8) if group > 1 else (lambda x, r: x))
 
@@ -208,7 +207,7 @@ class ColumnSums(Reduction):
         unroll = 8
         add, add_single = self._adder(unroll), self._adder(1)
         read, write = reader(self.total, SHARED), writer(self.total, SHARED)
-        finish = epilogue(self.total, self.out, self.aligned)
+        finish = finisher(Epilogue(self.total, self.out, self.aligned))
 
         def column_sums(alpha: Any, a: View, x: View, beta: Any, y: View, length: int) -> None:
             split, tile = divmod(cuda.blockIdx.x, (a.rows + rows - 1) // rows)
@@ -230,6 +229,7 @@ class ColumnSums(Reduction):
                 total = cast(0)
                 for other in range(WARPS):
                     total = cast(total + read((other * rows + r) * itemsize))
-                finish(alpha, total, a.conj, beta, y.address + (tile * rows + r) * y.row_stride + split * y.col_stride)
+                address = y.address + (tile * rows + r) * y.row_stride + split * y.col_stride
+                finish((alpha, beta, a.conj), total, address, tile * rows + r, 0)
 
         return column_sums

@@ -26,10 +26,34 @@ try:
 except ImportError as error:
     raise ImportError("GPU arrays need pyblas-numba's `cuda` extra (`cuda12` with a CUDA 12 driver)") from error
 
-__all__ = ["VERSION", "Binary", "Capability", "build", "cuda", "device_function", "driver", "intrinsic"]
+__all__ = ["VERSION", "Binary", "Launch", "Target", "build", "cuda", "device_function", "driver", "intrinsic"]
 
 VERSION = numba_cuda.__version__
 Capability = tuple[int, int]
+AMPERE, HOPPER = (8, 0), (9, 0)
+TENSOR_MAP_BYTES = 128
+
+
+class Target(NamedTuple):
+    """Code that uses the instructions of one `generation`, assembled for a `chip` that may be newer."""
+
+    generation: Capability
+    chip: Capability
+
+    @property
+    def overlaps_launches(self) -> bool:
+        """Whether a kernel is set up while the one before it runs, and then waits for it."""
+        return self.generation >= HOPPER
+
+
+class Launch(NamedTuple):
+    """What a kernel's code must know of its launches."""
+
+    threads: int = 256
+    shared_bytes: int = 0
+    resident: int = 1  # blocks that must fit in a multiprocessor, which limits the registers of a thread
+    cluster: int = 1
+    tensor_maps: int = 0  # they follow the other parameters
 
 
 class Binary(NamedTuple):
@@ -38,26 +62,37 @@ class Binary(NamedTuple):
     cubin: bytes
     registers: int
     stack_bytes: int  # spills, and arrays that did not fit in registers
+    report: str
 
 
 def device_function(function: Code) -> Code:
     return cuda.jit(device=True, forceinline=True)(function)
 
 
+def _completed(ptx: str, launch: Launch, target: Target) -> str:
+    """PTX with what Numba cannot say: a struct passed by value, a cluster's size, and the wait of an early launch."""
+    maps = f", .param .align 64 .b8 tensor_maps[{launch.tensor_maps * TENSOR_MAP_BYTES}]" * bool(launch.tensor_maps)
+    cluster = f"\n.explicitcluster\n.reqnctapercluster {launch.cluster}, 1, 1" * (launch.cluster > 1)
+    wait = "\ngriddepcontrol.wait;\ngriddepcontrol.launch_dependents;" * target.overlaps_launches
+    return re.sub(r"(\.entry [^)]*)\)([^{]*\{)", lambda header: f"{header[1]}{maps}){cluster}{header[2]}{wait}", ptx)
+
+
 @global_compiler_lock
-def build(kernel: Code, args: Sequence[types.Type], bounds: tuple[int, int], capability: Capability) -> Binary:
-    """`bounds` are the threads of a block, and the blocks that must fit in a multiprocessor."""
+def build(kernel: Code, args: Sequence[types.Type], launch: Launch, target: Target) -> Binary:
+    suffix = "a" * (target.generation == target.chip == HOPPER)  # wgmma runs on no later chip
+    cc, bounds = (*target.generation, *suffix), (launch.threads, launch.resident)
     # Device functions ignore `cc` and ask the current GPU, which may be another one or none.
-    target = SimpleNamespace(compute_capability=capability)
-    with mock.patch("numba.cuda.dispatcher.get_current_device", lambda: target):
-        ptx, _ = cuda.compile(kernel, tuple(args), device=False, abi="numba", cc=capability, launch_bounds=bounds)
+    gpu = SimpleNamespace(compute_capability=target.generation)
+    with mock.patch("numba.cuda.dispatcher.get_current_device", lambda: gpu):
+        ptx, _ = cuda.compile(kernel, tuple(args), device=False, abi="numba", cc=cc, launch_bounds=bounds)
+    ptx = _completed(ptx, launch, target)
     # The driver cannot read PTX that is newer than itself, but it runs any cubin of its major version.
     with tempfile.TemporaryDirectory() as folder:
         source, cubin = Path(folder, "kernel.ptx"), Path(folder, "kernel.cubin")
         source.write_text(ptx)
-        command = [find_nvidia_binary_utility("ptxas") or "ptxas", "-v", "-arch=sm_{}{}".format(*capability)]
+        command = [find_nvidia_binary_utility("ptxas") or "ptxas", "-v", "-arch=sm_{}{}".format(*target.chip) + suffix]
         done = subprocess.run([*command, source, "-o", cubin], capture_output=True, text=True, check=False)
         if done.returncode:
             raise RuntimeError(f"ptxas failed: {done.stderr}")
         registers, stack = (int(re.findall(rf"(\d+) {unit}", done.stderr)[0]) for unit in ("registers", "bytes stack"))
-        return Binary(re.findall(r"\.entry (\w+)", ptx)[0], ptx, cubin.read_bytes(), registers, stack)
+        return Binary(re.findall(r"\.entry (\w+)", ptx)[0], ptx, cubin.read_bytes(), registers, stack, done.stderr)

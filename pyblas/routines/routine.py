@@ -48,6 +48,7 @@ class Routine(partial[Any]):
     body: Any
     interface: "Interface"
     _runs_on_gpu: bool
+    _on_gpu: Any = None
     _entries: dict[Any, Code]
 
     def __get__(self, instance: object, owner: object = None) -> "Routine":
@@ -68,20 +69,27 @@ class Routine(partial[Any]):
 
     def _call_slowly(self, /, *args: Any, **keywords: Any) -> Any:
         try:
-            given = self.__signature__.bind(*args, **keywords).arguments
-        except TypeError as error:
-            raise TypeError(f"{self.__name__}: {error}") from None
-        arguments = [(kind, kind.or_default(given.get(kind.name, kind.omitted))) for kind in self.kinds]
-        try:
-            if any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in arguments):
-                if not self._runs_on_gpu:
-                    raise Refusal(TypeError, "it takes host arrays only, not GPU arrays")
-                from pyblas.routines.gpu import call_on_gpu  # host calls load no CUDA
+            if self._on_gpu and (result := self._on_gpu.repeat(args, keywords)) is not NotImplemented:
+                return result
+            arguments = self.bound(args, keywords)
+            if not any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in arguments):
+                return self._call_on_host(arguments)
+            if not self._runs_on_gpu:
+                raise Refusal(TypeError, "it takes host arrays only, not GPU arrays")
+            from pyblas.routines.gpu import GpuEntry  # host calls load no CUDA
 
-                return call_on_gpu(self.body, arguments)
-            return self._call_on_host(arguments)
+            self._on_gpu = self._on_gpu or GpuEntry(self)
+            return self._on_gpu.call(args, keywords)
         except Refusal as refusal:
             raise refusal.by(self.__name__) from None
+
+    def bound(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> list[tuple[Kind, Any]]:
+        """Each parameter's kind, with its argument."""
+        try:
+            given = self.__signature__.bind(*args, **keywords).arguments
+        except TypeError as error:
+            raise Refusal(TypeError, str(error)) from None
+        return [(kind, kind.or_default(given.get(kind.name, kind.omitted))) for kind in self.kinds]
 
     def _call_on_host(self, arguments: list[tuple[Kind, Any]]) -> Any:
         plain = [(kind, kind.plain(value)) for kind, value in arguments]

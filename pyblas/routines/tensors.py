@@ -25,6 +25,12 @@ def settled(value: Any, name: str, is_output: bool) -> Any:
         return value.resolve_conj().resolve_neg()
     if value.is_conj() or value.is_neg():
         raise Refusal(ValueError, f"{name} is a lazily conjugated or negated view, which cannot be written")
-    if not value.is_inference():
-        torch.autograd.graph.increment_version(value)  # so that autograd notices the write
+    mark_written(value)
     return value
+
+
+def mark_written(value: Any) -> None:
+    """Raise a PyTorch tensor's version, so that autograd notices the write."""
+    torch = sys.modules.get("torch")
+    if torch and isinstance(value, torch.Tensor) and not value.is_inference():
+        torch.autograd.graph.increment_version(value)

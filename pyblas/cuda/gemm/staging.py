@@ -6,6 +6,7 @@ of A, or columns of B). A stage holds one word of every line, then the next word
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -13,6 +14,7 @@ from numba.core import cgutils
 
 from pyblas.core.dtypes import INT32, DType
 from pyblas.core.lanes import I32, Value
+from pyblas.core.views import ceil_div
 from pyblas.cuda.kernel import View
 from pyblas.cuda.ptx import CHUNK, GLOBAL, SHARED, asm, fresh_thread, load, operation, reader, store, word_type, writer
 from pyblas.cuda.toolchain import cuda, device_function
@@ -20,13 +22,12 @@ from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
 
 CHUNK_TYPE = types.UniTuple(types.int32, CHUNK // 4)
-SKEW = 32  # bytes between the banks of one chunk of k and the next, whose threads store at once
 BATCH = 8  # loads of single elements that a thread keeps in flight
 
 
 def _transposed_bytes(builder: ir.IRBuilder, rows: list[Value]) -> list[Value]:
     def pick(pair: Sequence[Value], selectors: tuple[int, int]) -> list[Value]:
-        return [asm(builder, "prmt.b32 $0, $1, $2, $3;", *pair, I32(selector)) for selector in selectors]
+        return [asm(builder, "prmt.b32 $0, $1, $2, $3;", *pair, I32(selector), result=I32, pure=True) for selector in selectors]
 
     pairs = zip(pick(rows[:2], (0x5140, 0x7362)), pick(rows[2:], (0x5140, 0x7362)), strict=True)
     return [column for pair in pairs for column in pick(pair, (0x5410, 0x7632))]
@@ -41,7 +42,8 @@ class Stage:
     depth: int
     threads: int
     along_k: bool
-    alignment: int  # of the chunks that it reads. Under 16, a chunk takes several loads
+    alignment: int  # of the lines. Under 16, a chunk takes several loads; at 0, even elements are not aligned
+    short: bool = False  # whether the factor may have fewer lines than a stage
 
     @property
     def word_bytes(self) -> int:
@@ -50,7 +52,7 @@ class Stage:
     @property
     def group(self) -> int:
         """The values of k in a word."""
-        return self.word_bytes // self.dtype.itemsize
+        return 4 if self.dtype.is_8bit else 1
 
     @property
     def steps(self) -> int:
@@ -63,61 +65,80 @@ class Stage:
     @property
     def chunks(self) -> int:
         """How many each thread copies."""
-        return self.lines * self.steps // self.chunk_words // self.threads
+        return ceil_div(self.lines * self.steps // self.chunk_words, self.threads)
+
+    @property
+    def skew(self) -> int:
+        """The bytes between the banks of one chunk of k and the next, whose threads store at once."""
+        return min(max(128 * self.chunk_words // self.steps, CHUNK), 2 * CHUNK)
 
     @property
     def bytes(self) -> int:
         return self.offset(self.steps)
 
     def offset(self, step: int) -> int:
-        return step * self.lines * self.word_bytes + step // self.chunk_words * SKEW
+        return step * self.lines * self.word_bytes + step // self.chunk_words * self.skew
 
     def locator(self) -> Code:
         """`offset` for kernels, with a line."""
-        lines, word_bytes, shift = self.lines, self.word_bytes, self.chunk_words.bit_length() - 1
-        return device_function(lambda line, step: (step * lines + line) * word_bytes + (step >> shift) * SKEW)
+        lines, word_bytes, shift, skew = self.lines, self.word_bytes, self.chunk_words.bit_length() - 1, self.skew
+        return device_function(lambda line, step: (step * lines + line) * word_bytes + (step >> shift) * skew)
+
+    @property
+    def _load_alignment(self) -> int:
+        """A load takes a chunk's words from one line, or one value of k from as many lines."""
+        return max(min(self.alignment, self.chunk_words * self.dtype.itemsize * (self.group if self.along_k else 1)), 1)
 
     def chunk_test(self) -> Code:
-        """`test(factor)`: whether the factor has all of a stage's lines, in aligned chunks."""
-        itemsize, lines, along_k = self.dtype.itemsize, self.lines, self.along_k
-        alignment = min(self.alignment, CHUNK if along_k else self.chunk_words * itemsize)
+        """`test(factor)`: whether the factor's first lines can be read in whole, aligned chunks."""
+        itemsize, lines, along_k, alignment = self.dtype.itemsize, self.lines, self.along_k, self._load_alignment
+        short, per_chunk = self.short, 1 if along_k else self.chunk_words
 
         def test(x: View) -> bool:
             fine, coarse = (x.col_stride, x.row_stride) if along_k else (x.row_stride, x.col_stride)
-            return x.rows >= lines and fine == itemsize and (x.address | coarse) % alignment == 0
+            whole = x.rows >= lines or (short and x.rows % per_chunk == 0)
+            return whole and fine == itemsize and (x.address | coarse) % alignment == 0
 
         return device_function(test)
+
+    def _chunk_placer(self) -> Code:
+        """`place(thread, i)`: the line and the step at which a thread's i-th chunk starts."""
+        threads, per_chunk, along_k = self.threads, self.chunk_words, self.along_k
+        per_run = (self.steps if along_k else self.lines) // per_chunk
+
+        def place(thread: int, i: int) -> tuple[int, int]:
+            run, within = (i * threads + thread) // per_run, (i * threads + thread) % per_run * per_chunk
+            return (run, within) if along_k else (within, run)
+
+        return device_function(place)
 
     def chunk_finder(self) -> Code:
         """`find(factor, thread, i)`: the offsets of a thread's i-th chunk, in the factor and in a stage.
 
         They are those of the thread's first chunk plus those of the first thread's i-th.
         """
-        threads, per_chunk, group, locate = self.threads, self.chunk_words, self.group, self.locator()
-        along_k = self.along_k
-        per_run = (self.steps if along_k else self.lines) // per_chunk
+        place, group, locate = self._chunk_placer(), self.group, self.locator()
 
         def find(factor: View, thread: int, i: int) -> tuple[int, int]:
-            run, place = (i * threads + thread) // per_run, (i * threads + thread) % per_run * per_chunk
-            line, step = (run, place) if along_k else (place, run)
+            line, step = place(thread, i)
             return line * factor.row_stride + step * group * factor.col_stride, locate(line, step)
 
         return device_function(find)
 
-    def chunk_reader(self) -> Code:
+    def _chunk_reader(self) -> Code:
         """`read(address, col_stride)`: a chunk of global memory. Across 8-bit lines it is a 4 x 4 square."""
 
         def emit(builder: ir.IRBuilder, address: Value, stride: Value) -> Value:
+            align = self._load_alignment
             if self.along_k or self.group == 1:
-                words = load(builder, GLOBAL, (address, 0), INT32, CHUNK // 4, self.alignment)
-                return cgutils.pack_array(builder, words)
-            align = min(self.alignment, 4)
+                words = load(builder, GLOBAL, (address, 0), self.dtype if self.dtype.is_half else INT32, 4, align)
+                return cgutils.pack_array(builder, [builder.bitcast(each, I32) for each in words])
             rows = (builder.add(address, builder.mul(stride, WORD(k))) for k in range(self.group))
             return cgutils.pack_array(builder, [load(builder, GLOBAL, (row, 0), INT32, 1, align)[0] for row in rows])
 
         return operation(CHUNK_TYPE, [word, word], emit)
 
-    def chunk_writer(self) -> Code:
+    def _chunk_writer(self) -> Code:
         """`write(offset, chunk)`: put a chunk in a stage."""
         size = self.word_bytes // 4
 
@@ -131,10 +152,34 @@ class Stage:
 
         return operation(types.none, [word, CHUNK_TYPE], emit)
 
-    def element_copier(self, aligned: bool) -> Code:
+    def chunk_copiers(self) -> tuple[Code, Code]:
+        """`fetch(factor, address, chunks)` loads a thread's chunks; `commit(factor, chunks, offset)` stores them."""
+        find, place, read, write = self.chunk_finder(), self._chunk_placer(), self._chunk_reader(), self._chunk_writer()
+        count, lines, steps = self.chunks, self.lines, self.steps
+        always = not self.short and count * self.threads * self.chunk_words == lines * steps
+
+        @device_function
+        def exists(factor: View, i: int) -> bool:
+            line, step = place(cuda.threadIdx.x, i)
+            return always or (line < min(factor.rows, lines) and step < steps)
+
+        def fetch(factor: View, address: int, chunks: Any) -> None:
+            for i in range(count):
+                if exists(factor, i):
+                    chunk = read(address + find(factor, 0, i)[0], factor.col_stride)
+                    chunks[i, 0], chunks[i, 1], chunks[i, 2], chunks[i, 3] = chunk
+
+        def commit(factor: View, chunks: Any, offset: int) -> None:
+            for i in range(count):
+                if exists(factor, i):
+                    write(offset + find(factor, 0, i)[1], (chunks[i, 0], chunks[i, 1], chunks[i, 2], chunks[i, 3]))
+
+        return device_function(fetch), device_function(commit)
+
+    def element_copier(self) -> Code:
         """`copy(factor, k, stage)`: fill a stage from column k on, at any strides, with zeros past the edges."""
         lines, depth, threads, group, along_k = self.lines, self.depth, self.threads, self.group, self.along_k
-        read, write = reader(self.dtype, GLOBAL, aligned), writer(self.dtype, SHARED)
+        read, write = reader(self.dtype, GLOBAL, self.alignment > 0), writer(self.dtype.value, SHARED)
         locate, zero, kind = self.locator(), self.dtype.scalar(0), self.dtype.numba
         count = lines * depth // threads
         batch, per_run = min(BATCH, count), depth if along_k else lines

@@ -1,0 +1,82 @@
+"""A GPU as the driver shows it: what it has, and the kernels and memory that pyblas keeps on it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, NamedTuple
+
+from pyblas.cuda.kernel import Kernel
+from pyblas.cuda.toolchain import Target, driver
+
+WORKSPACE_BYTES = 1 << 30  # the most that a call takes: enough to split both factors of a float32 product at 8192
+
+
+class Card(NamedTuple):
+    ordinal: int
+    context: int
+    target: Target
+    multiprocessors: int
+    shared_bytes: int  # the most that a block can have
+    pool: int  # of workspace; 0 if the driver has no pools
+
+
+def checked(status: Any, result: Any = None, *_: Any) -> Any:
+    """The result of a call to the driver."""
+    if status:
+        raise RuntimeError(f"the CUDA driver reported {driver.CUresult(status).name}")
+    return result
+
+
+@cache
+def entry_point(name: str) -> int:
+    """The address of one of the driver's functions, as CUDA 12.0 defined it."""
+    return int(checked(*driver.cuGetProcAddress(name.encode(), 12000, 0)))
+
+
+@contextmanager
+def _current(context: int) -> Iterator[None]:
+    checked(*driver.cuCtxPushCurrent(context))
+    try:
+        yield
+    finally:
+        checked(*driver.cuCtxPopCurrent())
+
+
+def _new_pool(ordinal: int) -> int:
+    """A pool of pyblas's own. The default one returns its memory at every synchronisation."""
+    properties = driver.CUmemPoolProps()
+    properties.allocType = driver.CUmemAllocationType.CU_MEM_ALLOCATION_TYPE_PINNED
+    properties.location.type, properties.location.id = driver.CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE, ordinal
+    pool = checked(*driver.cuMemPoolCreate(properties))
+    threshold = driver.CUmemPool_attribute.CU_MEMPOOL_ATTR_RELEASE_THRESHOLD
+    checked(*driver.cuMemPoolSetAttribute(pool, threshold, driver.cuuint64_t(WORKSPACE_BYTES)))
+    return int(pool)
+
+
+@cache
+def card(ordinal: int) -> Card:
+    checked(*driver.cuInit(0))
+    device = checked(*driver.cuDeviceGet(ordinal))
+
+    def attribute(name: str) -> int:
+        key = getattr(driver.CUdevice_attribute, f"CU_DEVICE_ATTRIBUTE_{name}")
+        return checked(*driver.cuDeviceGetAttribute(key, device))
+
+    chip = attribute("COMPUTE_CAPABILITY_MAJOR"), attribute("COMPUTE_CAPABILITY_MINOR")
+    context = int(checked(*driver.cuDevicePrimaryCtxRetain(device)))
+    with _current(context):
+        pool = _new_pool(ordinal) if attribute("MEMORY_POOLS_SUPPORTED") else 0
+    sizes = attribute("MULTIPROCESSOR_COUNT"), attribute("MAX_SHARED_MEMORY_PER_BLOCK_OPTIN")
+    return Card(ordinal, context, Target(chip, chip), *sizes, pool)
+
+
+@cache
+def loaded(kernel: Kernel, context: int, target: Target) -> int:
+    """The driver's handle of a kernel."""
+    binary = kernel.binary(target)
+    with _current(context):
+        module = checked(*driver.cuModuleLoadData(binary.cubin))
+        function = checked(*driver.cuModuleGetFunction(module, binary.name.encode()))
+        limit = driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+        checked(*driver.cuFuncSetAttribute(function, limit, kernel.launch.shared_bytes))
+    return int(function)

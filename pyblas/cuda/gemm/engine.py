@@ -1,0 +1,87 @@
+"""The GEMM kernel, and the one that adds up its splits."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from numba import types
+
+from pyblas.core.dtypes import INT32, DType
+from pyblas.cuda.epilogue import Epilogue, finisher
+from pyblas.cuda.gemm.feeds import Feed
+from pyblas.cuda.gemm.schedule import Grid
+from pyblas.cuda.gemm.storing import storer
+from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type
+from pyblas.cuda.ptx import divide, reader, unrolled
+from pyblas.cuda.toolchain import Launch, cuda, device_function
+from pyblas.jit.function import Code
+
+
+class Condition(NamedTuple):
+    """A kernel does nothing unless the int32 at this address, if there is one, has this value."""
+
+    address: int = 0
+    value: int = 0
+
+
+@dataclass(frozen=True)
+class Gemm(Kernel):
+    """`kernel(parameters, a, b, c, grid, condition)`: the epilogue of a @ b.T."""
+
+    feed: Feed
+    epilogue: Epilogue
+    count: int  # the elements of c that a lane stores at once
+
+    @property
+    def launch(self) -> Launch:
+        return self.feed.launch
+
+    @property
+    def parameters(self) -> Sequence[types.Type]:
+        return self.epilogue.parameters, VIEW, VIEW, VIEW, integers_type(Grid), integers_type(Condition)
+
+    def define(self) -> Code:
+        run, read = self.feed.runner(storer(self.feed, self.epilogue, self.count)), reader(INT32)
+
+        def gemm(parameters: Any, a: View, b: View, c: View, grid: Grid, condition: Condition) -> None:
+            if condition.address == 0 or read(condition.address) == condition.value:
+                run(a, b, grid, (parameters, c))
+
+        return gemm
+
+
+@dataclass(frozen=True)
+class AddSplits(Kernel):
+    """`kernel(parameters, splits, c, count, step)`: the epilogue of the sum of dense matrices, in their order.
+
+    `splits` has a row for each split. It is the first of `count`, for a batch whose outputs are `step` apart.
+    """
+
+    sum: DType
+    epilogue: Epilogue
+
+    @property
+    def parameters(self) -> Sequence[types.Type]:
+        return self.epilogue.parameters, VIEW, VIEW, types.int64, types.int64
+
+    def define(self) -> Code:
+        read, finish, cast, zero = reader(self.sum), finisher(self.epilogue), self.epilogue.total.scalar, self.sum.scalar(0)
+
+        @device_function
+        def add_one(i: int, total: Any, run: tuple[int, int, int]) -> Any:
+            address, stride, count = run
+            return cast(total + (read(address + i * stride) if i < count else zero))
+
+        unroll = 8
+        add_several = unrolled(unroll, add_one)
+
+        def add_splits(parameters: Any, splits: View, c: View, count: int, step: int) -> None:
+            matrix, place = divide(cuda.grid(1), splits.cols)
+            row, col = divide(place, c.cols)
+            if matrix < count:
+                total, start = cast(0), splits.address + matrix * splits.rows * splits.row_stride + place * splits.col_stride
+                for i in range(0, splits.rows, unroll):
+                    total = add_several(total, (start + i * splits.row_stride, splits.row_stride, splits.rows - i))
+                finish(parameters, total, c.address + matrix * step + row * c.row_stride + col * c.col_stride, row, col)
+
+        return add_splits

@@ -1,0 +1,59 @@
+"""A feed brings stages of the factors into shared memory, and has a warp's tile multiply each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pyblas.cuda.gemm.schedule import Grid, part, task_finder
+from pyblas.cuda.gemm.tiles import WarpTile
+from pyblas.cuda.kernel import WARP, View
+from pyblas.cuda.ptx import fresh_block
+from pyblas.cuda.toolchain import Launch, cuda, device_function
+from pyblas.jit.function import Code
+
+REGISTERS = 1 << 16  # of a multiprocessor
+
+
+@dataclass(frozen=True)
+class Feed:
+    """Here a block does one task, and all its threads both copy and multiply."""
+
+    tile: WarpTile
+    stages: int
+
+    whole_tiles = False  # whether it is slow on a tile that crosses an edge
+
+    @property
+    def stage_bytes(self) -> int:
+        return self.tile.a.bytes + self.tile.b.bytes
+
+    @property
+    def slabs_start(self) -> int:
+        return 0
+
+    @property
+    def shared_bytes(self) -> int:
+        return max(self.stages * self.stage_bytes, self.slabs_start + self.tile.warps * self.tile.slabs.bytes)
+
+    @property
+    def launch(self) -> Launch:
+        raise NotImplementedError
+
+    def task_finder(self) -> Code:
+        tile = self.tile
+        return task_finder(tile.a.lines, tile.b.lines // tile.spread, self.launch.cluster, self.whole_tiles)
+
+    def product(self) -> Code:
+        """`product(a, b, at_a, at_b)`: a thread's sums for the first lines of a and b, given its places in a stage."""
+        raise NotImplementedError
+
+    def runner(self, store: Code) -> Code:
+        """`run(a, b, grid, result)`: a block's tasks, each of which ends in `store(result, grid, task, sums)`."""
+        find, place, product, spread = self.task_finder(), self.tile.placer(), self.product(), self.tile.spread
+
+        def run(a: View, b: View, grid: Grid, result: Any) -> None:
+            task, (at_a, at_b) = find(grid, cuda.blockIdx.x, 0), place(cuda.threadIdx.x // WARP, cuda.threadIdx.x % WARP)
+            sums = product(part(a, grid.a_step, task, task.row), part(b, grid.b_step, task, task.col * spread), at_a, at_b)
+            cuda.syncthreads()
+            store(result, grid, find(grid, fresh_block(), 0), sums)
+
+        return device_function(run)

@@ -1,0 +1,133 @@
+"""The cost model: every way to compute a product, with its time in cycles and its workspace."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pyblas.core.dtypes import FLOAT64, DType, sum_type
+from pyblas.core.views import ceil_div, round_up
+from pyblas.cuda.card import Card
+from pyblas.cuda.gemm.packing import Pack, Split
+from pyblas.cuda.gemm.product import Batch, Product, runs_across
+from pyblas.cuda.gemm.tilings import THIN, Tiles, is_split, reads_across
+from pyblas.cuda.toolchain import HOPPER
+
+LONGEST_RUN = 1 << 16  # terms that one float sum takes in a row; at 2^24 it would stop growing
+PIECE = 1024  # bytes: what pieces of workspace are aligned to
+SPLITS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256
+
+
+class Rates(NamedTuple):
+    """Per cycle and multiprocessor: multiply-adds that large tiles sustain, and bytes of memory."""
+
+    fma: float
+    double_fma: float
+    dp4a: float
+    mma: float  # of 16-bit floats. 8-bit factors go twice as fast
+    double_mma: float
+    memory: float
+    wgmma: float = 0
+
+
+# Hopper's are measured. The others are nine tenths of NVIDIA's peak figures.
+RATES = {
+    (7, 5): Rates(58, 1.8, 230, 0, 0, 5),
+    (8, 0): Rates(58, 29, 230, 920, 58, 10),
+    HOPPER: Rates(105, 46, 255, 1200, 125, 12.5, 1750),
+    (10, 0): Rates(105, 58, 230, 920, 58, 24),
+}
+GRAPHICS_CARD = Rates(80, 1.8, 230, 230, 1.8, 4)
+LAUNCH, TASK = 3500, 1000  # cycles: from one kernel to the next, and to fill and drain a task's pipeline
+STORED = 16  # sums that a multiprocessor stores per cycle
+
+
+class Method(NamedTuple):
+    product: Product  # perhaps transposed
+    tiles: Tiles
+    packs: tuple[Pack | None, Pack | None]
+    length: int  # of a split of k
+
+    @property
+    def splits(self) -> int:
+        return ceil_div(self.product.sizes[2], self.length)
+
+    @property
+    def pieces(self) -> list[int]:
+        """The bytes of workspace for a, for b, for the splits and for the flag."""
+        (m, n, _), (_, a, b, _, _, count) = self.product.sizes, self.product
+        packed = [pack.packed(x.first, 0) if pack else None for pack, x in zip(self.packs, (a, b), strict=True)]
+        sizes = [y.rows * y.row_stride * (count if x.step else 1) if y else 0 for x, y in zip((a, b), packed, strict=True)]
+        sizes.append(count * m * n * sum_type(a.first.dtype).itemsize * self.splits * (self.splits > 1))
+        return [round_up(size, PIECE) for size in (*sizes, isinstance(self.packs[0], Split))]
+
+    @property
+    def workspace(self) -> int:
+        return sum(self.pieces)
+
+
+def _rate(rates: Rates, factor: DType, tiles: Tiles) -> float:
+    double = factor.real == FLOAT64
+    if tiles.on_tensor_cores:
+        rate = rates.double_mma if double else getattr(rates, tiles.instruction)
+        rate *= 2 if factor.is_8bit else 1 / 6 if is_split(factor, tiles) else 1
+    else:
+        rate = rates.dp4a if factor.is_8bit else rates.double_fma if double else rates.fma
+    return rate * tiles.efficiency / (4 if factor.is_complex else 1)
+
+
+def _in_chunks(x: Batch, lines: int) -> bool:
+    """Whether `Prefetching` reads it by chunks, which is over twice as fast as by elements."""
+    ragged = not runs_across(x.first) and x.first.rows < lines and x.first.rows % 4
+    return x.is_contiguous and not ragged and x.alignment >= (16 if x.first.dtype.is_8bit else 1)
+
+
+def cycles(method: Method, card: Card) -> float:
+    (product, tiles, packs, length), rates = method, RATES.get(card.target.generation, GRAPHICS_CARD)
+    (m, n, k), (rows, cols, depth), factor = product.sizes, tiles.block, product.a.first.dtype
+    blocks = round_up(ceil_div(m, rows), tiles.cluster) * ceil_div(n, cols) * method.splits * product.count
+    turns, rate = ceil_div(blocks, card.multiprocessors), _rate(rates, factor, tiles)
+    bandwidth = rates.memory * min(card.multiprocessors, 2 * blocks)
+    if not tiles.on_tensor_cores:  # it takes about 12 warps to hide the waits for memory
+        rate *= min(turns * tiles.warps / 12, 1) ** 0.6
+        bandwidth = min(bandwidth, rates.memory * blocks * tiles.warps / 12)
+        if not all(pack or _in_chunks(x, lines) for pack, x, lines in zip(packs, product[1:3], tiles.block, strict=False)):
+            rate, bandwidth = rate / 2.5, bandwidth / 2.5
+    arithmetic = turns * (rows * cols * (round_up(min(length, k), depth) / rate + 1 / STORED) + TASK)
+    memory = product.count * ((m + n) * k * factor.itemsize + m * n * product.c.first.dtype.itemsize) / bandwidth
+    pieces = method.pieces
+    launches = 1 + sum(map(bool, pieces)) + bool(pieces[-1])
+    return max(arithmetic, memory) + 2 * sum(pieces) / (rates.memory * card.multiprocessors) + launches * LAUNCH
+
+
+def cheapest(ways: Sequence[Method], card: Card) -> Method:
+    return min(ways, key=lambda method: cycles(method, card))
+
+
+def _packings(product: Product, tiles: Tiles) -> Iterator[tuple[Pack | None, Pack | None]]:
+    factor, (a, b) = product.a.first.dtype, (x.form[:3] for x in product[1:3])
+    if is_split(factor, tiles):
+        yield Split(*a, 1), Split(*b, 2 if factor.is_complex else 1)
+        return
+    in_place = [
+        x.has_chunks and (runs_across(x.first) or reads_across(factor, tiles, side))
+        if tiles.on_tensor_cores
+        else _in_chunks(x, tiles.block[side])
+        for side, x in enumerate(product[1:3])
+    ]
+    yield None if in_place[0] else Pack(*a), None if in_place[1] else Pack(*b)
+    if not tiles.on_tensor_cores and not all(in_place):
+        yield None, None
+
+
+def methods(product: Product, offers: Sequence[Tiles], card: Card) -> Iterator[Method]:
+    """A thin tile has the short side of c as its columns. Others have the side that lies along memory."""
+    natural = product if runs_across(product.c.first) else product.transposed()
+    m, n, k = natural.sizes
+    fewest = 1 if product.a.first.dtype.is_integer else ceil_div(k, LONGEST_RUN)
+    for tiles in offers:
+        rows, cols, depth = tiles.block
+        oriented = natural.transposed() if cols <= THIN and m < n and k >= 8 * m else natural
+        blocks = ceil_div(oriented.sizes[0], rows) * ceil_div(oriented.sizes[1], cols) * product.count
+        useful = [count for count in SPLITS if count == 1 or count * blocks <= 16 * card.multiprocessors]
+        lengths = {round_up(ceil_div(k, max(count, fewest)), 4 * depth) for count in useful}
+        for packs in _packings(oriented, tiles):
+            yield from (Method(oriented, tiles, packs, length) for length in sorted(lengths, reverse=True))

@@ -1,0 +1,82 @@
+"""A product as the engine takes it, and what follows from its strides."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
+from typing import Any, NamedTuple
+
+from pyblas.core.views import Matrix, block, transposed
+from pyblas.cuda.gemm.tilings import Form
+from pyblas.cuda.ptx import CHUNK
+
+
+def runs_across(a: Matrix) -> bool:
+    """Whether the neighbours of an element in memory are in its row."""
+    return a.rows == 1 or (a.cols > 1 and abs(a.col_stride) <= abs(a.row_stride))
+
+
+class Batch(NamedTuple):
+    """The first of some matrices that are `step` bytes apart."""
+
+    first: Matrix
+    step: int = 0
+
+    @property
+    def runs(self) -> Matrix:
+        """The first matrix or its transpose, whichever has its rows along memory."""
+        return self.first if runs_across(self.first) else transposed(self.first)
+
+    @property
+    def alignment(self) -> int:
+        """That of the starts of its runs, up to a chunk. It is 0 if its elements are not aligned."""
+        runs, size = self.runs, self.first.dtype.itemsize
+        bits = reduce(or_, (runs.address, runs.row_stride * (runs.rows > 1), self.step, CHUNK))
+        return 0 if (bits | runs.col_stride * (runs.cols > 1)) % size else bits & -bits
+
+    @property
+    def is_contiguous(self) -> bool:
+        return self.runs.col_stride == self.first.dtype.itemsize
+
+    @property
+    def form(self) -> Form:
+        """Kernels come in three alignments: a chunk's, an element's and none."""
+        dtype, alignment = self.first.dtype, self.alignment
+        return Form(dtype, runs_across(self.first), alignment if alignment in (0, CHUNK) else dtype.itemsize)
+
+    @property
+    def has_chunks(self) -> bool:
+        """Whether `cp.async` and TMA can read it. TMA takes 32-bit coordinates and 40-bit strides."""
+        runs = self.runs
+        length, pitch = runs.cols * runs.dtype.itemsize, runs.row_stride
+        in_range = max(length, runs.rows) < 1 << 30 and length <= pitch < 1 << 40 and 0 <= self.step < 1 << 40
+        return self.is_contiguous and self.alignment == CHUNK and pitch % CHUNK == 0 and in_range
+
+    def part(self, matrix: int, *bounds: int) -> "Batch":
+        """A block of each matrix from that one on."""
+        part = block(self.first, *bounds)
+        return Batch(part._replace(address=part.address + matrix * self.step), self.step)
+
+
+class Product(NamedTuple):
+    """c = alpha * a @ b.T + beta * c, for `count` matrices. The rows of a factor are its *lines*."""
+
+    alpha: Any
+    a: Batch
+    b: Batch
+    beta: Any
+    c: Batch
+    count: int = 1  # type: ignore[assignment]
+
+    @property
+    def sizes(self) -> tuple[int, int, int]:
+        return self.a.first.rows, self.b.first.rows, self.a.first.cols
+
+    def transposed(self) -> "Product":
+        return self._replace(a=self.b, b=self.a, c=Batch(transposed(self.c.first), self.c.step))
+
+    def part(self, start: Sequence[int], extents: Sequence[int]) -> "Product":
+        """So many matrices, rows, columns and values of k, from those on. It adds to the parts before it along k."""
+        (matrix, i, j, p), (count, m, n, k) = start, extents
+        a, b, c = self.a.part(matrix, i, p, m, k), self.b.part(matrix, j, p, n, k), self.c.part(matrix, i, j, m, n)
+        beta = type(self.beta)(1) if p else self.beta
+        return Product(self.alpha, a, b, beta, c, min(count, self.count - matrix))

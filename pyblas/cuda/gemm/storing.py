@@ -1,0 +1,114 @@
+"""From a warp's sums to C, edges and epilogue included, for every instruction.
+
+Each slab passes through shared memory, so that neighbouring lanes write neighbouring elements.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from pyblas.core.views import ceil_div
+from pyblas.cuda.epilogue import Epilogue
+from pyblas.cuda.gemm.feeds import Feed
+from pyblas.cuda.gemm.schedule import Grid, Task
+from pyblas.cuda.gemm.tiles import Slabs
+from pyblas.cuda.kernel import WARP
+from pyblas.cuda.ptx import GLOBAL, SHARED, fresh_thread, fresh_warp, tabulated, unrolled, vector_reader, vector_writer
+from pyblas.cuda.toolchain import cuda, device_function
+from pyblas.jit.function import Code
+
+BATCH = 4  # loads of old values that a lane has in flight. None can pass a store
+
+
+class Window(NamedTuple):
+    """A warp's tile of c. Counting from its corner, the task owns the rows top:bottom and the columns left:right."""
+
+    address: int
+    row_stride: int
+    col_stride: int
+    row: int
+    col: int
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+
+@cache
+def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int) -> Code:
+    """`store(parameters, area, lane, window, i, j, whole)`: the slab at (i, j), `count` elements at a time."""
+    total, output, reads, rule = epilogue.total, epilogue.output, epilogue.reading(), epilogue.rule()
+    read_sums, read_old = vector_reader(total, count, SHARED), vector_reader(output, count, GLOBAL, epilogue.aligned)
+    write, zero, kind = vector_writer(output, count, epilogue.aligned), output.scalar(0), output.numba
+    _, rows, cols, row_step, pitch = slabs
+    turns, size, itemsize = ceil_div(rows * cols, WARP * count), total.itemsize, output.itemsize
+    batch, is_even = min(BATCH, turns), rows * cols % (WARP * count) == 0
+
+    @device_function
+    def locate(turn: int, lane: int, c: Window, i: int, j: int, whole: bool) -> tuple[int, int, int, int, bool]:
+        """The row, column and address in c, the offset in the slab, and whether the element is to be stored."""
+        down = turn * WARP * count // cols + lane * count // cols
+        across = turn * WARP * count % cols + lane * count % cols
+        row, col = i + down * row_step, j + across
+        address = c.address + row * c.row_stride + col * (c.col_stride if count == 1 else itemsize)
+        owned = whole | (c.top <= row) & (row < c.bottom) & (c.left <= col) & (col < c.right)
+        return c.row + row, c.col + col, address, down * pitch + across * size, owned & (is_even | (down < rows))
+
+    @device_function
+    def finished(i: int, args: Any) -> Any:
+        parameters, sums, olds, turn, row, col = args
+        return rule(parameters, sums[i], olds[turn, i], row, col + i)
+
+    finish = tabulated(count, finished)
+
+    def store(parameters: Any, area: int, lane: int, c: Window, i: int, j: int, whole: bool) -> None:
+        olds = cuda.local.array((batch, count), kind)
+        for first in range(0, turns, batch):
+            for turn in range(batch):
+                _, _, address, _, owned = locate(first + turn, lane, c, i, j, whole)
+                for e in range(count):
+                    olds[turn, e] = zero
+                if owned and reads(parameters):
+                    old = read_old(address)
+                    for e in range(count):
+                        olds[turn, e] = old[e]
+            for turn in range(batch):
+                row, col, address, offset, owned = locate(first + turn, lane, c, i, j, whole)
+                if owned:
+                    write(address, finish((parameters, read_sums(area + offset), olds, turn, row, col)))
+
+    return device_function(store)
+
+
+def storer(feed: Feed, epilogue: Epilogue, count: int) -> Code:
+    """`store((parameters, c), grid, task, sums)`"""
+    tile, slabs, reads = feed.tile, feed.tile.slabs, epilogue.reading()
+    corner, find, write_slab = tile.corner(), tile.slab_finder(), tile.slab_writer()
+    store_slab, start, spread = _slab_storer(slabs, epilogue, count), feed.slabs_start, tile.spread
+    slab_count, slab_bytes, rows, cols = slabs.count, slabs.bytes, tile.rows, tile.cols // spread
+
+    @device_function
+    def pass_on(slab: int, _: None, args: Any) -> None:
+        parameters, sums, window, area, lane, whole = args
+        i, j, offset = find(slab, lane)
+        write_slab(sums, slab, area + offset)
+        cuda.syncwarp()
+        store_slab(parameters, area, lane, window, i, j, whole)
+        cuda.syncwarp()
+
+    pass_all_on = unrolled(slab_count, pass_on)
+
+    def store(result: Any, grid: Grid, task: Task, sums: Any) -> None:
+        (parameters, c), warp = result, fresh_warp()
+        (i, j), area = corner(warp), start + warp * slab_bytes
+        row, col = task.row + i, task.col + j // spread
+        address = c.address + task.output * grid.c_step + row * c.row_stride + col * c.col_stride
+        top, bottom, left, right = task.top - row, c.rows - row, task.left - col, c.cols - col
+        window = Window(address, c.row_stride, c.col_stride, row, col, top, bottom, left, right)
+        # The common case gets code of its own, with no test in it.
+        if max(top, left) <= 0 and bottom >= rows and right >= cols and not reads(parameters):
+            pass_all_on(None, (parameters, sums, window, area, fresh_thread() % WARP, True))
+        elif bottom > 0 and right > 0:
+            for slab in range(slab_count):
+                pass_on(slab, None, (parameters, sums, window, area, fresh_thread() % WARP, False))
+
+    return device_function(store)
