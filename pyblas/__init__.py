@@ -9,19 +9,19 @@ from pyblas.arrays import level1 as _level1
 from pyblas.arrays import level2 as _level2
 from pyblas.arrays import level3 as _level3
 from pyblas.arrays import products as _products
+from pyblas.arrays import settings as _settings
 from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
-from pyblas.arrays import settings as _settings
 from pyblas.routines.routine import Interface as _Interface
 
 _ERRORS = """Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
 and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result."""
 _routine = _Interface(__name__, _ERRORS).routine
 
-gemm = _routine(_products.gemm, gpu=True)
-gemv = _routine(_products.gemv, gpu=True)
-dot = _routine(_vectors.dot, gpu=True)
-fill = _routine(_vectors.fill, gpu=True)
+gemm = _routine(_products.gemm)
+gemv = _routine(_products.gemv)
+dot = _routine(_vectors.dot)
+fill = _routine(_vectors.fill)
 axpy = _routine(_level1.axpy)
 axpby = _routine(_level1.axpby)
 scal = _routine(_level1.scal)

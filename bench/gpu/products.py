@@ -61,7 +61,9 @@ def classes(rng):
     int8, every = torch.int8, [torch.int8, *HALVES, *FLOATS]
     table = {
         f"large gemm, {name(dtype)}": [
-            (gemm, dtype, n, layout) for n in large() for layout in (LAYOUTS if dtype.itemsize <= 4 else rng.sample(LAYOUTS, 1))
+            (gemm, dtype, n, layout)
+            for n in large()
+            for layout in (LAYOUTS if dtype.itemsize <= 4 else rng.sample(LAYOUTS, 1))
         ]
         for dtype in every[1:]
     }

@@ -144,7 +144,7 @@ def rotm(
     """Return (x, y) after the modified rotation in `param`, from ?rotmg, of n pairs, in {dtype}."""
     first, second = overwritable(x, overwrite_x), overwritable(y, overwrite_y)
     u, v = _pair(first, second, n, offx, incx, offy, incy)
-    level1.rotm(x.device, u, v, run(param, 5, 0, 1))
+    level1.rotm(x.device, run(param, 5, 0, 1), u, v)
     return first, second
 
 

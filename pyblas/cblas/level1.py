@@ -12,7 +12,7 @@ from pyblas.core.views import Array, Matrix, op
 from pyblas.jit.function import jit
 from pyblas.ops import level1, products
 from pyblas.ops.copies import usable_matrix
-from pyblas.ops.device import to_host
+from pyblas.ops.device import on_host, to_host
 
 
 @jit
@@ -51,34 +51,44 @@ def _forward(n: int, x: Array, incx: int, offx: int) -> Matrix:
 
 
 @jit
+def _double_dot(device: Any, x: Matrix, y: Matrix) -> Any:
+    return products.dot(device, usable_matrix(device, x, FLOAT64, False), y, FLOAT64)
+
+
+@jit
+def _rounded_sum(total: float, alpha: Any) -> Any:
+    return np.float32(np.float64(alpha) + total)
+
+
+@jit
 def dsdot(n: Int, x: Input, incx: Int, y: Input, incy: Int, offx: Int = 0, offy: Int = 0) -> Any:
     """Return the sum of x * y over n elements of float32, computed in float64."""
-    left, right = _pair(n, x, incx, y, incy, offx, offy)
-    return products.dot(x.device, usable_matrix(x.device, left, FLOAT64, False), right, FLOAT64)
+    return to_host(x.device, _double_dot(x.device, *_pair(n, x, incx, y, incy, offx, offy)))
 
 
 @jit
 def sdsdot(n: Int, alpha: Value, x: Input, incx: Int, y: Input, incy: Int, offx: Int = 0, offy: Int = 0) -> Any:
     """Return alpha plus the sum of x * y over n elements of float32, computed in float64 and then rounded."""
-    return np.float32(scalar(alpha, FLOAT32) + dsdot(n, x, incx, y, incy, offx, offy))
+    total = _double_dot(x.device, *_pair(n, x, incx, y, incy, offx, offy))
+    return on_host(x.device, total, _rounded_sum, scalar(alpha, FLOAT32))
 
 
 @jit
 def nrm2(n: Int, x: Input, incx: Int, offx: Int = 0) -> Any:
     """Return the Euclidean length of n elements of {dtype}, with no overflow or underflow on the way."""
-    return level1.nrm2(x.device, vector(x, max(n, 0), offx, incx))
+    return to_host(x.device, level1.nrm2(x.device, vector(x, max(n, 0), offx, incx)))
 
 
 @jit
 def asum(n: Int, x: Input, incx: Int, offx: Int = 0) -> Any:
     """Return the sum of abs(x.real) + abs(x.imag) over n elements of {dtype}; 0 unless incx > 0."""
-    return level1.asum(x.device, _forward(n, x, incx, offx))
+    return to_host(x.device, level1.asum(x.device, _forward(n, x, incx, offx)))
 
 
 @jit
 def iamax(n: Int, x: Input, incx: Int, offx: Int = 0) -> Any:
     """Return the index, from 0, of the first NaN or else the first largest abs(x.real) + abs(x.imag), in {dtype}."""
-    return level1.iamax(x.device, _forward(n, x, incx, offx))
+    return to_host(x.device, level1.iamax(x.device, _forward(n, x, incx, offx)))
 
 
 @jit
@@ -131,7 +141,7 @@ def rot(n: Int, x: Output, incx: Int, y: Output, incy: Int, c: Value, s: Value, 
 def rotm(n: Int, x: Output, incx: Int, y: Output, incy: Int, param: Input, offx: Int = 0, offy: Int = 0) -> None:
     """Apply the modified rotation in `param`, from ?rotmg, to n pairs of {dtype}."""
     first, second = _pair(n, written(x), incx, written(y), incy, offx, offy)
-    level1.rotm(x.device, first, second, vector(param, 5, 0, 1))
+    level1.rotm(x.device, vector(param, 5, 0, 1), first, second)
 
 
 @jit

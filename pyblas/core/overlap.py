@@ -1,6 +1,6 @@
 """Whether views share memory."""
 
-from pyblas.core.views import Tensor
+from pyblas.core.views import Matrix, Tensor, elements
 from pyblas.jit.function import jit, outlined
 
 
@@ -56,6 +56,17 @@ def may_overlap(x: Tensor, y: Tensor) -> bool:
     """False only if two non-empty tensors are sure to share no byte."""
     (x_low, x_span), (y_low, y_span) = _bounds(x, EVERY_STRIDE), _bounds(y, EVERY_STRIDE)
     return x_low < y_low + y_span and y_low < x_low + x_span and not _interleave(x, y)
+
+
+@jit
+def may_share(x: Matrix, y: Matrix) -> bool:
+    return may_overlap(elements(x), elements(y))
+
+
+@jit
+def are_independent(x: Matrix, y: Matrix, writes_x: bool) -> bool:
+    """Whether a level 1 routine may take the elements of two columns in any order. An x that it only reads is safe."""
+    return y.row_stride != 0 and not (writes_x and (x.row_stride == 0 or may_share(x, y)))
 
 
 @jit

@@ -49,14 +49,19 @@ def stored_op(a: Stored, transpose: bool, conjugate: bool) -> Stored:
 
 
 @jit
-def column(a: Stored, j: int, start: int, stop: int) -> Matrix:
-    """Rows `start` to `stop` of column j, which must be stored."""
+def address_in(a: Stored, i: int, j: int) -> int:
     memory = a.memory
     if a.form == PACKED:
-        offset = (start + (j * a.rows - j * (j + 1) // 2 if a.below else j * (j + 1) // 2)) * memory.row_stride
-    else:
-        offset = (start + (a.above - j if a.form == BANDED else 0)) * memory.row_stride + j * memory.col_stride
-    return Matrix(memory.dtype, memory.address + offset, stop - start, 1, memory.row_stride, 0, memory.conj)
+        return (
+            memory.address + (i + (j * a.rows - j * (j + 1) // 2 if a.below else j * (j + 1) // 2)) * memory.row_stride
+        )
+    return memory.address + (i + (a.above - j if a.form == BANDED else 0)) * memory.row_stride + j * memory.col_stride
+
+
+@jit
+def column(a: Stored, j: int, start: int, stop: int) -> Matrix:
+    """Rows `start` to `stop` of column j, which must be stored."""
+    return Matrix(a.memory.dtype, address_in(a, start, j), stop - start, 1, a.memory.row_stride, 0, a.memory.conj)
 
 
 @jit
@@ -66,6 +71,15 @@ def stored_rows(a: Stored, j: int, with_diagonal: bool) -> tuple[int, int]:
     if with_diagonal:
         return start, stop
     return (j + 1, stop) if a.below else (start, j)
+
+
+class Blocks(NamedTuple):
+    """The sides of the blocks that suit a device's kernels."""
+
+    vector: int  # on the diagonal, in trmv and trsv
+    square: int  # on the diagonal of c, in gemmt
+    panel: int  # the columns of a symmetric matrix that are written out at once
+    triangle: int  # on the diagonal, in trmm and trsm
 
 
 class Step(NamedTuple):

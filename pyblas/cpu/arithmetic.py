@@ -1,23 +1,14 @@
 """Operations on single values, written so that LLVM can vectorise the loops around them."""
 
-from functools import cache
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 
-from pyblas.core.dtypes import DType
-from pyblas.core.rounding import scaler
 from pyblas.core.views import Matrix, Spec
-from pyblas.cpu.elements import DIALECT, load
-from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
+from pyblas.cpu.elements import load
+from pyblas.jit.function import Call, Code, Context, generic, primitive
 from pyblas.jit.system import call_c
-
-
-@cache
-def times(dtype: DType) -> Code:
-    """`multiply(factor, x)`, where a factor that is real is not made complex."""
-    return scaler(dtype, DIALECT)
 
 
 @primitive
@@ -62,22 +53,3 @@ def element(a: Spec, offset: int) -> Code:
         return complex(value.real, value.imag * real(-1 if a.conj else 1))
 
     return read
-
-
-@cache
-def divider(dtype: DType) -> Code:
-    """`divide(x, divisor)`. It never raises, and takes no reciprocal that could overflow."""
-    if not dtype.is_complex:
-        return jit(lambda x, divisor: x / divisor)
-    multiply, one = times(dtype), dtype.scalar(1)
-
-    def divide(x: Any, divisor: Any) -> Any:
-        scale, turn = divisor.real, one
-        if divisor.imag != 0:
-            scale = max(abs(divisor.real), abs(divisor.imag))
-            real, imag = divisor.real / scale, divisor.imag / scale
-            turn = complex(real / (real * real + imag * imag), -imag / (real * real + imag * imag))
-        turned = multiply(turn, x)
-        return complex(turned.real / scale, turned.imag / scale)
-
-    return jit(divide)

@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any
 
 from pyblas.core.dtypes import DType
+from pyblas.core.rules import divider, times
 from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, SYMMETRIC, UNIT, Stored, column, stored_rows
 from pyblas.core.views import Matrix, Spec, ceil_div, conjugated
-from pyblas.cpu.arithmetic import add_in_any_order, divider, element, multiply_add, times
+from pyblas.cpu.arithmetic import add_in_any_order, element, multiply_add
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS

@@ -1,11 +1,11 @@
 """The sizes of a vector that is not empty: nrm2, asum and iamax."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from pyblas.core.dtypes import FLOAT64, DType
+from pyblas.core.dtypes import FLOAT64
+from pyblas.core.rules import ranker
 from pyblas.core.views import Matrix, Spec, block, conjugated
 from pyblas.cpu.arithmetic import add_in_any_order
 from pyblas.cpu.dot import dot
@@ -13,11 +13,6 @@ from pyblas.cpu.elements import load
 from pyblas.cpu.vectors import contiguous, in_splits, run_length
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported
-
-
-def _magnitude(dtype: DType) -> Code:
-    """BLAS's size of an element: that of the real part plus that of the imaginary."""
-    return jit((lambda x: abs(x.real) + abs(x.imag)) if dtype.is_complex else (lambda x: abs(x)))  # noqa: PLW0108
 
 
 @exported
@@ -44,15 +39,8 @@ def asum(x: Spec) -> Code:
 @generic
 def iamax(x: Spec) -> Code:
     """The index of the first NaN, or else of the first largest element."""
-    dtype, real, magnitude, run = x.dtype, x.dtype.real.scalar, _magnitude(x.dtype), 512
-    integer = np.dtype(f"i{x.dtype.real.itemsize}").type
-    nan, zero, no_sign = real(np.inf).view(integer) + integer(1), integer(0), integer(np.iinfo(integer).max)
-
-    @jit
-    def rank(address: int, offset: int) -> Any:
-        """Sizes are in the order of their bits, with every NaN above infinity. Integers vectorise better."""
-        bits = integer(real(magnitude(load(dtype, address, offset))).view(integer) & no_sign)
-        return nan if bits > nan else bits
+    dtype, rank_of, run, zero = x.dtype, ranker(x.dtype), 512, np.dtype(f"i{x.dtype.real.itemsize}").type(0)
+    rank: Code = jit(lambda address, offset: rank_of(load(dtype, address, offset)))
 
     def find(x: Matrix) -> int:
         best, start = zero, 0

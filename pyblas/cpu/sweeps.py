@@ -1,22 +1,22 @@
 """Level 1 kernels that change one or two vectors, element by element.
 
-Each is `kernel(factors, x, y, independent)`. Unless the elements are `independent`, they are taken in order.
+Each is `kernel(factors, x, y)`. Unless the elements are independent, they are taken in order.
 """
 
 from typing import Any
 
+from pyblas.core.overlap import are_independent
+from pyblas.core.rules import NO_ROTATION, modified_rotation, sweep_rule
 from pyblas.core.views import Matrix, Spec, block, ceil_div, round_up
-from pyblas.cpu.arithmetic import times
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD
-from pyblas.jit.function import Code, generic, jit, outlined
-from pyblas.jit.library import exported
+from pyblas.jit.function import Code, Generic, generic, jit, outlined
+from pyblas.jit.library import Exported
 
 
-def _sweep(y: Spec, rule: Code, writes_x: bool = False) -> Code:
-    """The kernel that applies `x, y = rule(factors, x, y)`."""
-    itemsize, apply = y.dtype.itemsize, jit(rule)
+def _sweep(name: str, y: Spec) -> Code:
+    itemsize, (apply, writes_x) = y.dtype.itemsize, sweep_rule(name, y.dtype.native)
 
     @jit
     def loop(factors: Any, x: Matrix, x_step: int, y: Matrix, y_step: int) -> None:
@@ -38,8 +38,8 @@ def _sweep(y: Spec, rule: Code, writes_x: bool = False) -> Code:
         for task in tasks:
             serial(factors, block(x, task * length, 0, length, 1), block(y, task * length, 0, length, 1))
 
-    def kernel(factors: Any, x: Matrix, y: Matrix, independent: bool) -> None:
-        if y.rows * itemsize < 2 * BYTES_PER_THREAD or not independent:
+    def kernel(factors: Any, x: Matrix, y: Matrix) -> None:
+        if y.rows * itemsize < 2 * BYTES_PER_THREAD or not are_independent(x, y, writes_x):
             return serial(factors, x, y)
         threads = threads_for(float(y.rows) * itemsize, BYTES_PER_THREAD)
         length = round_up(ceil_div(y.rows, 2 * threads), 64)
@@ -48,39 +48,20 @@ def _sweep(y: Spec, rule: Code, writes_x: bool = False) -> Code:
     return kernel
 
 
-@exported
+def _kernel(name: str) -> Code:
+    return Exported(Generic(lambda factors, x, y: _sweep(name, y)), f"{__name__}.{name}")
+
+
+axpby, scal, assign, swap, transform = map(_kernel, ("axpby", "scal", "assign", "swap", "transform"))
+
+
 @generic
-def axpby(factors: Any, x: Spec, y: Spec, independent: Any) -> Code:
-    """y = alpha * x + beta * y, where neither factor is 0."""
-    multiply = times(y.dtype.native)
-    return _sweep(y, lambda factors, x, y: (x, multiply(factors[0], x) + multiply(factors[1], y)))
+def rotm(param: Spec, x: Spec, y: Spec) -> Code:
+    matrix = modified_rotation(param.dtype.native)
+    entry: Code = jit(lambda param, index: load(param.dtype, param.address, index * param.row_stride))
 
+    def rotate(param: Matrix, x: Matrix, y: Matrix) -> None:
+        if entry(param, 0) != NO_ROTATION:
+            transform(matrix(entry(param, 0), entry(param, 1), entry(param, 2), entry(param, 3), entry(param, 4)), x, y)
 
-@exported
-@generic
-def scal(alpha: Any, x: Spec, y: Spec, independent: Any) -> Code:
-    """y = alpha * y"""
-    multiply = times(y.dtype.native)
-    return _sweep(y, lambda alpha, x, y: (x, multiply(alpha, y)))
-
-
-@exported
-@generic
-def assign(_: Any, x: Spec, y: Spec, independent: Any) -> Code:
-    return _sweep(y, lambda _, x, y: (x, x))
-
-
-@exported
-@generic
-def swap(_: Any, x: Spec, y: Spec, independent: Any) -> Code:
-    return _sweep(y, lambda _, x, y: (y, x), writes_x=True)
-
-
-@exported
-@generic
-def transform(h: Any, x: Spec, y: Spec, independent: Any) -> Code:
-    """Multiply each pair (x, y) by a real 2 x 2 matrix, which is given by columns."""
-    combine: Code = jit(lambda p, x, q, y: p * x + q * y)
-    if y.dtype.is_complex:
-        combine = jit(lambda p, x, q, y: complex(p * x.real + q * y.real, p * x.imag + q * y.imag))
-    return _sweep(y, lambda h, x, y: (combine(h[0], x, h[2], y), combine(h[1], x, h[3], y)), writes_x=True)
+    return rotate

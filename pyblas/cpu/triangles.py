@@ -2,9 +2,13 @@
 
 from typing import Any
 
-from pyblas.core.views import Matrix, Spec, block, ceil_div, conjugated, dense, transposed
-from pyblas.cpu.arithmetic import divider, element, times
+from pyblas.core.rules import divider, times
+from pyblas.core.storage import Blocks
+from pyblas.core.views import Matrix, Spec, block, ceil_div, conjugated, dense, elements, op, transposed
+from pyblas.cpu.arithmetic import element
 from pyblas.cpu.elements import load, store
+from pyblas.cpu.elementwise import fill
+from pyblas.cpu.gemm import gemm
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
@@ -13,6 +17,13 @@ from pyblas.jit.library import exported
 from pyblas.jit.system import WORD_BYTES, stack
 
 TRIANGLE = 32  # the most rows that `apply_triangle` takes
+SQUARE = 48  # a diagonal block of gemmt is computed whole. This is a multiple of every register tile
+
+
+@jit
+def block_sizes(a: Matrix) -> Blocks:
+    """L1 holds a diagonal block of level 2, and a panel is about one block of k."""
+    return Blocks(64, SQUARE, 384, TRIANGLE)
 
 
 @jit
@@ -36,8 +47,8 @@ def _copy(source: Matrix, target: Matrix) -> None:
 
 @exported
 @generic
-def merge(square: Spec, *_: Any) -> Code:
-    """`merge(square, beta, c, lower, hermitian)`: c = square + beta * c in one triangle. square may be conjugated."""
+def _merge(square: Spec, *_: Any) -> Code:
+    """`_merge(square, beta, c, lower, hermitian)`: c = square + beta * c in one triangle. square may be conjugated."""
     dtype, multiply, itemsize = square.dtype, times(square.dtype), square.dtype.itemsize
 
     @jit
@@ -63,6 +74,26 @@ def merge(square: Spec, *_: Any) -> Code:
             if hermitian:
                 diagonal = block(c, j, j, 1, 1).address
                 store(dtype, diagonal, 0, load(dtype, diagonal, 0).real)
+
+    return add
+
+
+@generic
+def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
+    """`gemm_triangle(alpha, a, b, beta, c, (lower, twice, hermitian))`: a small gemmt, whose k may be 0."""
+    dtype, room = a.dtype, SQUARE * SQUARE * a.dtype.itemsize // WORD_BYTES + 8
+    one, zero = dtype.scalar(1), dtype.scalar(0)
+
+    def add(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, bool, bool]) -> None:
+        lower, twice, hermitian = flags
+        square = op(dense(dtype, stack(room) + 63 & -64, c.rows, c.rows), abs(c.row_stride) <= abs(c.col_stride), False)
+        if alpha != 0 and a.cols:
+            gemm(alpha, a, b, zero, square)
+        else:
+            fill(elements(square), zero)
+        _merge(square, beta, c, lower, hermitian)
+        if twice:
+            _merge(op(square, True, hermitian), one, c, lower, hermitian)
 
     return add
 

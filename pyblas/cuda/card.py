@@ -9,6 +9,7 @@ from pyblas.cuda.kernel import Kernel
 from pyblas.cuda.toolchain import Target, driver
 
 WORKSPACE_BYTES = 1 << 30  # the most that a call takes: enough to split both factors of a float32 product at 8192
+RESERVED_BYTES = 1024  # of shared memory, which the driver adds to each block
 
 
 class Card(NamedTuple):
@@ -71,12 +72,12 @@ def card(ordinal: int) -> Card:
 
 
 @cache
-def loaded(kernel: Kernel, context: int, target: Target) -> int:
+def loaded(kernel: Kernel, on: Card) -> int:
     """The driver's handle of a kernel."""
-    binary = kernel.binary(target)
-    with _current(context):
+    binary = kernel.binary(on.target)
+    with _current(on.context):
         module = checked(*driver.cuModuleLoadData(binary.cubin))
         function = checked(*driver.cuModuleGetFunction(module, binary.name.encode()))
         limit = driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-        checked(*driver.cuFuncSetAttribute(function, limit, kernel.launch.shared_bytes))
+        checked(*driver.cuFuncSetAttribute(function, limit, on.shared_bytes))
     return int(function)

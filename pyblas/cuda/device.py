@@ -1,6 +1,5 @@
 """A GPU as `pyblas.ops` sees it: each method picks kernels for its operands and queues them."""
 
-from collections.abc import Sequence
 from functools import reduce
 from math import prod
 from operator import or_
@@ -8,23 +7,35 @@ from typing import Any
 
 from pyblas.core.dtypes import DType, scale_type, total_type
 from pyblas.core.settings import splits_float32
-from pyblas.core.views import Array, Matrix, Shape, Tensor, as_matrix, as_tensor, ceil_div, dense_strides, elements, transposed
+from pyblas.core.storage import Blocks
+from pyblas.core.views import (
+    Array,
+    Matrix,
+    Shape,
+    Tensor,
+    as_matrix,
+    as_tensor,
+    ceil_div,
+    dense_strides,
+    elements,
+    op,
+    transposed,
+)
 from pyblas.cuda.elementwise import Fill, Update
 from pyblas.cuda.gemm.dispatch import multiply
-from pyblas.cuda.gemm.product import Batch, Product, runs_across
+from pyblas.cuda.gemm.product import ANY, Batch, Product, runs_across
 from pyblas.cuda.gemm.tilings import Tiles, is_split, offered
-from pyblas.cuda.kernel import WARP, view
+from pyblas.cuda.gemm.tiny import is_tiny, multiply_tiny
+from pyblas.cuda.kernel import WARP, are_aligned, view
+from pyblas.cuda.level1 import Level1
+from pyblas.cuda.level2 import Level2
 from pyblas.cuda.ptx import CHUNK
-from pyblas.cuda.queue import Queue
 from pyblas.cuda.reductions import THREADS, ColumnSums, InnerProducts
+from pyblas.cuda.triangles import Triangles
 
 BLOCKS_TO_FILL = 32  # per multiprocessor: several waves, so that the last one matters little
 LEAST_LOADS = 16  # per thread, to outweigh the gathering of its total
 MOST_BLOCKS = 1 << 20
-
-
-def _is_aligned(*tensors: Tensor) -> bool:
-    return all(reduce(or_, x.strides, x.address) % x.dtype.itemsize == 0 for x in tensors)
 
 
 def _has_chunks(x: Tensor) -> bool:
@@ -44,8 +55,8 @@ def _strided(x: Tensor) -> tuple[int, tuple[int, ...]]:
     return x.address, x.strides
 
 
-class Device(Queue):
-    offers: Sequence[Tiles] = ()  # the tilings to choose among, if not all that the card has
+class Device(Level1, Level2, Triangles):
+    offers: tuple[Tiles, ...] = ()  # the tilings to choose among, if not all that the card has
 
     def gemm(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
         if c.rows == 1:
@@ -55,10 +66,34 @@ class Device(Queue):
         return self.gemm_batch(alpha, a, b, beta, c, 1, (0, 0, 0))
 
     def gemm_batch(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Shape) -> None:
-        offers = offered(a.dtype, self.card.target.generation)
-        offers = [tiles for tiles in offers if splits_float32.value or not is_split(a.dtype, tiles)]
         left, right, out = map(Batch, (a, transposed(b), c), steps)
-        multiply(self, Product(alpha, left, right, beta, out, count), self.offers or offers)
+        self._multiply(Product(alpha, left, right, beta, out, count))
+
+    def gemm_triangle(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, ...]) -> None:
+        (lower, twice, hermitian), size = flags, c.dtype.itemsize
+        if alpha == 0 or a.cols == 0:
+            alpha, a, b, twice = type(alpha)(0), a._replace(cols=0), b._replace(rows=0), False
+        band = (-ANY, 0) if lower else (0, ANY)
+        self._multiply(Product(alpha, Batch(a), Batch(transposed(b)), beta, Batch(c), 1, band))
+        if twice:
+            left, right = Batch(op(b, True, hermitian)), Batch(op(a, False, hermitian))
+            self._multiply(
+                Product(alpha.conjugate() if hermitian else alpha, left, right, type(beta)(1), Batch(c), 1, band)
+            )
+        if hermitian and c.dtype.is_complex:
+            self.fill(Tensor(c.dtype.real, c.address + size // 2, (c.rows,), (c.row_stride + c.col_stride,)), 0)
+
+    def block_sizes(self, a: Matrix) -> Blocks:
+        """Kernels take whole triangles of c and of level 2. Panels are long, since each costs a pass over c."""
+        return Blocks(vector=ANY, square=ANY, panel=4096, triangle=self.triangle_side(a))
+
+    def _multiply(self, product: Product) -> None:
+        if is_tiny(product) and not self.offers:
+            return multiply_tiny(self, product)
+        factor = product.a.first.dtype
+        offers = offered(factor, self.card.target.generation)
+        allowed = tuple(tiles for tiles in offers if splits_float32.value or not is_split(factor, tiles))
+        return multiply(self, product, self.offers or allowed)
 
     def gemv(self, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
         opposite = a.dtype.is_complex and a.conj != x.conj
@@ -66,7 +101,7 @@ class Device(Queue):
             repeated = Tensor(x.dtype, x.address, (a.rows, a.cols), (0, x.row_stride))
             return self._inner_products(alpha, elements(a), repeated, (a.conj, opposite), beta, elements(y))
         chunked = _has_chunks(elements(transposed(a))) and a.rows * a.dtype.itemsize % CHUNK == 0
-        aligned = _is_aligned(*map(elements, (a, x, y)))
+        aligned = are_aligned(a, x, y)
         kernel = ColumnSums(a.dtype, x.dtype, y.dtype, opposite, aligned, chunked)
         tiles = ceil_div(a.rows, kernel.rows)
         splits, length = self._cut(a.cols, tiles, LEAST_LOADS * THREADS // WARP)
@@ -93,12 +128,12 @@ class Device(Queue):
 
     def update(self, alpha: Any, x: Tensor, beta: Any, y: Tensor) -> None:
         y, x = _finest_last(y, x)
-        kernel, size = Update(x.dtype, y.dtype, len(y.shape), _is_aligned(x, y)), prod(y.shape)
+        kernel, size = Update(x.dtype, y.dtype, len(y.shape), are_aligned(x, y)), prod(y.shape)
         self.launch(kernel, self._blocks(size), alpha, _strided(x), beta, _strided(y), y.shape, size)
 
     def fill(self, x: Tensor, value: Any) -> None:
         (x,), size = _finest_last(x), prod(x.shape)
-        self.launch(Fill(x.dtype, len(x.shape), _is_aligned(x)), self._blocks(size), _strided(x), value, x.shape, size)
+        self.launch(Fill(x.dtype, len(x.shape), are_aligned(x)), self._blocks(size), _strided(x), value, x.shape, size)
 
     def _blocks(self, size: int) -> int:
         return min(ceil_div(size, 8 * THREADS), MOST_BLOCKS)
@@ -134,7 +169,7 @@ class Device(Queue):
             totals, one, zero = self._totals(a.dtype, (*a.shape[:-1], splits))
             first = one, zero, totals
         scale, keep, target = first
-        aligned = _is_aligned(a, x, target)
+        aligned = are_aligned(a, x, target)
         kernel = InnerProducts(a.dtype, x.dtype, target.dtype, conj[1], aligned, chunked, len(a.shape), sums_only)
         operands = scale, _strided(a), _strided(x), int(conj[0]), keep, _strided(target)
         self.launch(kernel, ceil_div(rows * splits * width, THREADS), *operands, a.shape, rows, splits, length, width)

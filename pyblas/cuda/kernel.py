@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from numba import types
 
-from pyblas.core.views import Matrix
+from pyblas.core.views import Matrix, Tensor, elements
 from pyblas.cuda.toolchain import VERSION, Binary, Launch, Target, build
 from pyblas.jit import cache as disk
 from pyblas.jit.function import Code
@@ -69,6 +71,12 @@ VIEW = integers_type(View)
 
 def view(a: Matrix) -> tuple[int, ...]:
     return a[1:]
+
+
+def are_aligned(*views: Matrix | Tensor) -> bool:
+    """Whether every element lies at a multiple of its size."""
+    tensors = (elements(x) if isinstance(x, Matrix) else x for x in views)
+    return all(reduce(or_, x.strides, x.address) % x.dtype.itemsize == 0 for x in tensors)
 
 
 def shape_type(ndim: int) -> types.Type:

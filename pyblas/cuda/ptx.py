@@ -6,7 +6,7 @@ An address in global memory is an integer, and one in shared memory is an offset
 import inspect
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -163,7 +163,9 @@ def narrowed(builder: ir.IRBuilder, dtype: DType, values: Sequence[Value]) -> li
                 pair, kind = values[i : i + 2], dtype.name.replace("loat", "")
                 bits = asm(builder, f"cvt.rn.{kind}x2.f32 $0, $2, $1;", pair[0], pair[-1], result=I32, pure=True)
                 for lane, slot in enumerate(slots[i : i + 2]):
-                    builder.store(builder.extract_element(builder.bitcast(bits, ir.VectorType(SHORT, 2)), I32(lane)), slot)
+                    builder.store(
+                        builder.extract_element(builder.bitcast(bits, ir.VectorType(SHORT, 2)), I32(lane)), slot
+                    )
         with singly:
             for value, slot in zip(values, slots, strict=True):
                 builder.store(_narrowed_singly(builder, dtype, value), slot)
@@ -282,22 +284,65 @@ def accumulator(a: DType, b: DType, conj: bool, words: bool) -> Code:
     return operation(kind, [kind] * 3, lambda builder, *values: multiply_add(builder, a, b, conj, *values))
 
 
+def _words(builder: ir.IRBuilder, value: Value, dtype: DType) -> list[Value]:
+    """A number's bits, 32 at a time."""
+    kind = ir.VectorType(I32, dtype.real.itemsize // 4)
+    parts = [builder.bitcast(lane, kind) for lane in lanes_of(builder, value)]
+    return [builder.extract_element(part, I32(i)) for part in parts for i in range(kind.count)]
+
+
+def _from_words(builder: ir.IRBuilder, words: Sequence[Value], dtype: DType) -> Value:
+    count = dtype.real.itemsize // 4
+    parts = [ir.VectorType(I32, count)(ir.Undefined)] * (len(words) // count)
+    for i, bits in enumerate(words):
+        parts[i // count] = builder.insert_element(parts[i // count], bits, I32(i % count))
+    return number_of(builder, [builder.bitcast(part, lane_type(dtype)) for part in parts])
+
+
 @cache
-def exchanger(dtype: DType) -> Code:
-    """`exchange(value, mask)`: the value that the lane numbered `lane ^ mask` gave. All 32 must call it."""
+def exchanger(dtype: DType, mode: str = "bfly") -> Code:
+    """`exchange(value, n)`: the value that lane `lane ^ n` gave; or, in mode "idx", lane n. All 32 must call it."""
 
-    def emit(builder: ir.IRBuilder, value: Value, mask: Value) -> Value:
-        def exchanged(lane: Value) -> Value:
-            pieces = builder.bitcast(lane, ir.VectorType(I32, dtype.real.itemsize // 4))
-            for i in map(I32, range(pieces.type.count)):
-                piece = builder.extract_element(pieces, i)
-                piece = asm(builder, "shfl.sync.bfly.b32 $0, $1, $2, 31, -1;", piece, mask, result=I32)
-                pieces = builder.insert_element(pieces, piece, i)
-            return builder.bitcast(pieces, lane.type)
-
-        return number_of(builder, [exchanged(lane) for lane in lanes_of(builder, value)])
+    def emit(builder: ir.IRBuilder, value: Value, other: Value) -> Value:
+        text, words = f"shfl.sync.{mode}.b32 $0, $1, $2, 31, -1;", _words(builder, value, dtype)
+        return _from_words(builder, [asm(builder, text, bits, other, result=I32) for bits in words], dtype)
 
     return operation(dtype.numba, [dtype.numba, types.int32], emit)
+
+
+@cache
+def mailbox(dtype: DType) -> tuple[Code, Code]:
+    """`send(address, value)`, and `receive(address)`, which waits for it. The box is zeros, of twice the value's size.
+
+    Each 32 bits travel with a flag in one 64-bit word, so no fence is needed.
+    """
+
+    def send(builder: ir.IRBuilder, address: Value, value: Value) -> None:
+        for i, bits in enumerate(_words(builder, value, dtype)):
+            asm(
+                builder,
+                f"st.volatile.global.b64 [$1+{8 * i}], $2;",
+                address,
+                builder.or_(builder.zext(bits, WORD), WORD(1 << 32)),
+            )
+
+    def receive(builder: ir.IRBuilder, address: Value) -> Value:
+        loop, done = builder.append_basic_block(), builder.append_basic_block()
+        builder.branch(loop)
+        builder.position_at_end(loop)
+        offsets = range(0, 2 * dtype.itemsize, 8)
+        words = [asm(builder, f"ld.volatile.global.b64 $0, [$1+{at}];", address, result=WORD) for at in offsets]
+        builder.cbranch(builder.icmp_unsigned(">=", reduce(builder.and_, words), WORD(1 << 32)), done, loop)
+        builder.position_at_end(done)
+        return _from_words(builder, [builder.trunc(each, I32) for each in words], dtype)
+
+    return operation(types.none, [word, dtype.numba], send), operation(dtype.numba, [word], receive)
+
+
+# The int64 at an address, which then grows by one.
+take_ticket = operation(
+    word, [word], lambda builder, at: asm(builder, "atom.global.add.u64 $0, [$1], 1;", at, result=WORD)
+)
 
 
 @intrinsic

@@ -8,12 +8,13 @@ import numpy as np
 from numba import types
 
 from pyblas.core.dtypes import DType
-from pyblas.core.views import Array, Shape, dense_strides
-from pyblas.cuda.card import WORKSPACE_BYTES, Card, loaded
+from pyblas.core.views import Array, Shape, ceil_div, dense_strides
+from pyblas.cuda.card import RESERVED_BYTES, WORKSPACE_BYTES, Card, loaded
 from pyblas.cuda.kernel import Kernel
 from pyblas.cuda.tape import FIRST_ARRAY, STREAM, WORKSPACE, Address, Recorder, symbolic
-from pyblas.cuda.toolchain import TENSOR_MAP_BYTES
+from pyblas.cuda.toolchain import TENSOR_MAP_BYTES, Launch
 
+SPREAD = True
 _EARLY_LAUNCH = 6  # CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 
 
@@ -35,9 +36,11 @@ class Allocation(NamedTuple):
 
 
 class OnHost(NamedTuple):
-    """The value of a 0-d array, once the GPU has computed it."""
+    """`function(value, argument)` for the value of a 0-d array, once the GPU has computed it."""
 
     array: Array
+    function: Any
+    argument: Any
 
 
 def _scalars(kind: types.Type, value: Any, name: str = "") -> Iterator[int | bytes]:
@@ -72,8 +75,8 @@ class Queue:
         self.recorder.workspace_bytes = max(self.recorder.workspace_bytes, size)
         return symbolic(WORKSPACE)
 
-    def to_host(self, value: Array) -> OnHost:
-        return OnHost(value)
+    def on_host(self, value: Array, function: Any, argument: Any) -> OnHost:
+        return OnHost(value, function, argument)
 
     def launch(self, kernel: Kernel, blocks: int, *args: Any, maps: Sequence[TensorMap] = ()) -> None:
         put, launch, target = self.recorder.put, kernel.launch, self.card.target
@@ -82,15 +85,29 @@ class Queue:
             pointers.append(put(bytes(len(maps) * TENSOR_MAP_BYTES), alignment=TENSOR_MAP_BYTES))
         for i, tensor_map in enumerate(maps):
             self._encode(tensor_map, Address(pointers[-1] + i * TENSOR_MAP_BYTES))
-        sizes = struct.pack("7I", blocks, 1, 1, launch.threads, 1, 1, launch.shared_bytes)
+        sizes = struct.pack("7I", blocks, 1, 1, launch.threads, 1, 1, self._shared_bytes(launch, blocks))
         configuration = put(sizes, symbolic(STREAM), put(_EARLY_LAUNCH, 1, bytes(56)), int(target.overlaps_launches))
-        self.recorder.call("cuLaunchKernelEx", configuration, loaded(kernel, self.card.context, target), put(*pointers))
+        self.recorder.call("cuLaunchKernelEx", configuration, loaded(kernel, self.card), put(*pointers))
         self.kernels.append(kernel)
+
+    def _shared_bytes(self, launch: Launch, blocks: int) -> int:
+        """The blocks of an early launch would crowd onto the first multiprocessors to come free, unless they cannot."""
+        share = ceil_div(blocks, self.card.multiprocessors)
+        crowds = SPREAD and self.card.target.overlaps_launches and launch.shared_bytes > 4096 and share <= 4
+        return max(launch.shared_bytes, (self.card.shared_bytes + RESERVED_BYTES) // (share + 1) * crowds)
 
     def _encode(self, tensor_map: TensorMap, at: Address) -> None:
         put, (address, extents, strides, box) = self.recorder.put, tensor_map
         arrays = put(*extents), put(*strides), put(struct.pack("3I", *box, 1)), put(struct.pack("3I", 1, 1, 1))
         of_bytes, rank, no_interleave, swizzle, fetch_128_bytes = 0, 3, 0, {64: 2, 128: 3}[box[0]], 2
         self.recorder.call(
-            "cuTensorMapEncodeTiled", at, of_bytes, rank, Address(address), *arrays, no_interleave, swizzle, fetch_128_bytes
+            "cuTensorMapEncodeTiled",
+            at,
+            of_bytes,
+            rank,
+            Address(address),
+            *arrays,
+            no_interleave,
+            swizzle,
+            fetch_128_bytes,
         )

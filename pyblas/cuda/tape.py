@@ -122,7 +122,9 @@ class Recorder:
         start = symbolic(TAPE, len(self._words) * WORD_BYTES)
         for value in values:
             is_bytes = isinstance(value, bytes)
-            self._words += np.frombuffer(value + bytes(-len(value) % WORD_BYTES), np.int64).tolist() if is_bytes else [value]
+            self._words += (
+                np.frombuffer(value + bytes(-len(value) % WORD_BYTES), np.int64).tolist() if is_bytes else [value]
+            )
         return start
 
     def call(self, name: str, *args: int) -> None:

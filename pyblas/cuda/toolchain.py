@@ -4,16 +4,17 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
-from typing import NamedTuple
+from types import CellType, FunctionType, SimpleNamespace
+from typing import Any, NamedTuple
 from unittest import mock
 
 import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
 
-from pyblas.jit.function import Code
+from pyblas.jit.function import Code, Jit
 
 vars(np).setdefault("row_stack", np.vstack)  # NumPy 2.5 removed it, and numba-cuda 0.30 overloads it
 
@@ -26,12 +27,13 @@ try:
 except ImportError as error:
     raise ImportError("GPU arrays need pyblas-numba's `cuda` extra (`cuda12` with a CUDA 12 driver)") from error
 
-__all__ = ["VERSION", "Binary", "Launch", "Target", "build", "cuda", "device_function", "driver", "intrinsic"]
+__all__ = ["Binary", "Launch", "Target", "build", "cuda", "device_function", "driver", "for_kernels", "intrinsic"]
 
 VERSION = numba_cuda.__version__
 Capability = tuple[int, int]
 AMPERE, HOPPER = (8, 0), (9, 0)
 TENSOR_MAP_BYTES = 128
+AWAIT_EARLIER = "griddepcontrol.wait; griddepcontrol.launch_dependents;"
 
 
 class Target(NamedTuple):
@@ -54,6 +56,7 @@ class Launch(NamedTuple):
     resident: int = 1  # blocks that must fit in a multiprocessor, which limits the registers of a thread
     cluster: int = 1
     tensor_maps: int = 0  # they follow the other parameters
+    waits_itself: bool = False  # whether it calls `await_earlier`, after what it can do without global memory
 
 
 class Binary(NamedTuple):
@@ -69,11 +72,24 @@ def device_function(function: Code) -> Code:
     return cuda.jit(device=True, forceinline=True)(function)
 
 
+@cache
+def for_kernels(function: Any) -> Code:
+    """A `jit` function as a device function, along with those that it calls."""
+
+    def converted(value: Any) -> Any:
+        return for_kernels(value) if isinstance(value, Jit) else value
+
+    python = function.python
+    scope = {name: converted(value) for name, value in python.__globals__.items() if name in python.__code__.co_names}
+    cells = tuple(CellType(converted(cell.cell_contents)) for cell in python.__closure__ or ())
+    return device_function(FunctionType(python.__code__, python.__globals__ | scope, closure=cells))
+
+
 def _completed(ptx: str, launch: Launch, target: Target) -> str:
     """PTX with what Numba cannot say: a struct passed by value, a cluster's size, and the wait of an early launch."""
     maps = f", .param .align 64 .b8 tensor_maps[{launch.tensor_maps * TENSOR_MAP_BYTES}]" * bool(launch.tensor_maps)
     cluster = f"\n.explicitcluster\n.reqnctapercluster {launch.cluster}, 1, 1" * (launch.cluster > 1)
-    wait = "\ngriddepcontrol.wait;\ngriddepcontrol.launch_dependents;" * target.overlaps_launches
+    wait = f"\n{AWAIT_EARLIER}" * (target.overlaps_launches and not launch.waits_itself)
     return re.sub(r"(\.entry [^)]*)\)([^{]*\{)", lambda header: f"{header[1]}{maps}){cluster}{header[2]}{wait}", ptx)
 
 

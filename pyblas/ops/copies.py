@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyblas.core.dtypes import DType, scale_type
-from pyblas.core.overlap import may_overlap
+from pyblas.core.overlap import may_share
 from pyblas.core.views import Array, Matrix, Spec, Tensor, as_matrix, as_tensor, elements, op, size
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import device as kernels
@@ -63,4 +63,4 @@ def write_back(device: Any, work: Spec, out: Spec) -> Code:
 def conflicts(x: Matrix, out: Matrix) -> bool:
     """Whether writing `out` element by element could change elements of `x` before they are read."""
     same = x.address == out.address and x.row_stride == out.row_stride and x.dtype.itemsize == out.dtype.itemsize
-    return not (same and (x.cols == 1 or x.col_stride == out.col_stride)) and may_overlap(elements(x), elements(out))
+    return not (same and (x.cols == 1 or x.col_stride == out.col_stride)) and may_share(x, out)

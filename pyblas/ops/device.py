@@ -69,6 +69,15 @@ def _dot(x: Spec, y: Spec, dtype: DType) -> Code:
     return dot
 
 
+def _measure(kernel: Code) -> Code:
+    @generic
+    def measure(x: Spec, dtype: DType) -> Code:
+        cast = dtype.scalar
+        return lambda x, dtype: cast(kernel(x) if x.rows else 0)
+
+    return measure
+
+
 def _kernel(name: str, host: Any) -> Code:
     return Service(name, host, takes_device=False)
 
@@ -85,19 +94,22 @@ fill = _kernel("fill", cpu_elementwise.fill)
 
 # dot(device, x, y, dtype): a scalar on the host and a 0-d array on a GPU. It may be an empty sum.
 dot = _kernel("dot", _dot)
-# to_host(device, result of dot): a scalar everywhere. A GPU is waited for.
-to_host = _kernel("to_host", jit(lambda value: value))
+# on_host(device, result of dot, function, argument): `function(scalar, argument)` everywhere. A GPU is waited for.
+on_host = _kernel("on_host", jit(lambda value, function, argument: function(value, argument)))
+_as_it_is: Code = jit(lambda value, _: value)
+to_host: Code = jit(lambda device, value: on_host(device, value, _as_it_is, 0))
 
-# Level 1: kernel(factors, x, y, independent) changes x, y or both. See `pyblas.cpu.sweeps`.
-axpby, scal, assign, swap, transform = (
-    _kernel(name, getattr(sweeps, name)) for name in ("axpby", "scal", "assign", "swap", "transform")
+# Level 1: kernel(factors, x, y) changes x, y or both. See `pyblas.core.rules`.
+axpby, scal, assign, swap, transform, rotm = (
+    _kernel(name, getattr(sweeps, name)) for name in ("axpby", "scal", "assign", "swap", "transform", "rotm")
 )
-nrm2, asum, iamax = (_kernel(name, getattr(norms, name)) for name in ("nrm2", "asum", "iamax"))
+# measure(device, x, dtype): as dot's, its result is a scalar or a 0-d array.
+nrm2, asum, iamax = (_kernel(name, _measure(getattr(norms, name))) for name in ("nrm2", "asum", "iamax"))
 # Level 2, over the columns of a `Stored` matrix. See `pyblas.cpu.columns`.
 add_product, solve, add_outer = (
     _kernel(name, getattr(columns, name)) for name in ("add_product", "solve", "add_outer")
 )
 # What level 3 needs besides gemm. See `pyblas.cpu.triangles`.
-merge, expand, apply_triangle = (
-    _kernel(name, getattr(triangles, name)) for name in ("merge", "expand", "apply_triangle")
+block_sizes, gemm_triangle, expand, apply_triangle = (
+    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "expand", "apply_triangle")
 )

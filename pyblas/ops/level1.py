@@ -2,14 +2,11 @@
 
 from typing import Any
 
-import numpy as np
-
-from pyblas.core.dtypes import DType, float_type
-from pyblas.core.overlap import may_overlap
+from pyblas.core.dtypes import INT64, DType, float_type
 from pyblas.core.rotations import modified_givens
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.views import Array, Matrix, Spec, elements
-from pyblas.cpu.elements import load, store
+from pyblas.cpu.elements import store
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import device as kernels
 from pyblas.ops.copies import conflicts, usable_matrix
@@ -28,7 +25,7 @@ def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
         if factor == 0 or keep == 0:
             kernels.update(device, factor, elements(source), keep, elements(y))
         else:
-            kernels.axpby(device, (factor, keep), source, y, y.row_stride != 0)
+            kernels.axpby(device, (factor, keep), source, y)
 
     return add
 
@@ -37,43 +34,29 @@ def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
 def scal(device: Any, alpha: Any, x: Spec) -> Code:
     """x = alpha * x. Here 0 * NaN is NaN."""
     dtype = x.dtype.native
-    return lambda device, alpha, x: kernels.scal(device, scalar(alpha, dtype), x, x, True)
+    return lambda device, alpha, x: kernels.scal(device, scalar(alpha, dtype), x, x)
 
 
 @generic
 def copy(device: Any, x: Spec, y: Spec) -> Code:
     dtype = y.dtype.native
-    return lambda device, x, y: kernels.assign(
-        device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y, y.row_stride != 0
-    )
-
-
-@jit
-def _are_independent(x: Matrix, y: Matrix) -> bool:
-    return x.rows > 1024 and x.row_stride != 0 and y.row_stride != 0 and not may_overlap(elements(x), elements(y))
+    return lambda device, x, y: kernels.assign(device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y)
 
 
 @jit
 def swap(device: Any, x: Matrix, y: Matrix) -> None:
-    kernels.swap(device, 0, x, y, _are_independent(x, y))
+    kernels.swap(device, 0, x, y)
 
 
 @generic
 def _transform(device: Any, h: Any, x: Spec, y: Spec) -> Code:
     real = x.dtype.real.scalar
-    return lambda device, h, x, y: kernels.transform(
-        device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y, _are_independent(x, y)
-    )
+    return lambda device, h, x, y: kernels.transform(device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y)
 
 
 @jit
 def rot(device: Any, x: Matrix, y: Matrix, c: float, s: float) -> None:
     _transform(device, (c, -s, s, c), x, y)
-
-
-@jit
-def _entry(x: Matrix, index: int) -> float:
-    return np.float64(load(x.dtype, x.address, index * x.row_stride))
 
 
 @jit
@@ -85,23 +68,18 @@ def rotmg(host: tuple[int, DType], d1: float, d2: float, x1: float, y1: float) -
     return first, second, top, param
 
 
-@jit
-def rotm(device: Any, x: Matrix, y: Matrix, param: Matrix) -> None:
-    flag, h11, h21, h12, h22 = _entry(param, 0), _entry(param, 1), _entry(param, 2), _entry(param, 3), _entry(param, 4)
-    if flag != -2:
-        h = (h11, h21, h12, h22) if flag < 0 else (1.0, h21, h12, 1.0) if flag == 0 else (h11, -1.0, 1.0, h22)
-        _transform(device, h, x, y)
+rotm = kernels.rotm
 
 
 def _measure(kernel: Code, is_index: bool = False) -> Code:
     @generic
     def measure(device: Any, x: Spec) -> Code:
         dtype = float_type(x.dtype)
-        cast = np.int64 if is_index else dtype.real.scalar
-        return lambda device, x: cast(kernel(device, usable_matrix(device, x, dtype, False)) if x.rows else 0)
+        result = INT64 if is_index else dtype.real
+        return lambda device, x: kernel(device, usable_matrix(device, x, dtype, False), result)
 
     return measure
 
 
-# (device, x): 0 for an empty vector.
+# (device, x): a scalar on the host, and a 0-d array on a GPU. It is 0 for an empty vector.
 nrm2, asum, iamax = _measure(kernels.nrm2), _measure(kernels.asum), _measure(kernels.iamax, is_index=True)

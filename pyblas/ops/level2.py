@@ -3,7 +3,7 @@
 from typing import Any
 
 from pyblas.core.dtypes import DType
-from pyblas.core.overlap import may_overlap
+from pyblas.core.overlap import may_share
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.storage import FULL, TRIANGULAR, UNIT, Stored, solve_step, triangle
 from pyblas.core.views import Matrix, Spec, as_matrix, block, ceil_div, conjugated, elements, op
@@ -13,18 +13,11 @@ from pyblas.jit.library import exported
 from pyblas.ops import device as kernels
 from pyblas.ops.copies import contiguous_vector, usable_matrix, write_back
 
-BLOCK = 64  # columns of a diagonal block, which L1 holds
-
 
 @jit
 def _in_dtype(device: Any, a: Stored, dtype: DType) -> Stored:
     """Only a full matrix may need converting."""
     return Stored(usable_matrix(device, a.memory, dtype, False), a.form, a.rows, a.cols, a.below, a.above, a.flipped)
-
-
-@jit
-def _overlap(x: Matrix, y: Matrix) -> bool:
-    return may_overlap(elements(x), elements(y))
 
 
 @exported
@@ -38,8 +31,8 @@ def multiply(device: Any, alpha: Any, a: Spec, kind: Any, x: Spec, beta: Any, y:
         factor, keep = scalar(alpha, dtype), scalar(beta, dtype)
         if y.rows == 0:
             return
-        matrix, vector = _in_dtype(device, a, dtype), contiguous_vector(device, x, dtype, _overlap(x, y))
-        work = contiguous_vector(device, y, dtype, _overlap(a.memory, y))
+        matrix, vector = _in_dtype(device, a, dtype), contiguous_vector(device, x, dtype, may_share(x, y))
+        work = contiguous_vector(device, y, dtype, may_share(a.memory, y))
         if keep != 1:
             kernels.update(device, zero, elements(work), keep, elements(work))
         if factor != 0 and x.rows:
@@ -75,8 +68,9 @@ def triangular(device: Any, a: Spec, unit: Any, inverse: Any, x: Spec, out: Spec
     @jit
     def in_blocks(device: Any, a: Stored, unit: bool, inverse: bool, x: Matrix, work: Matrix) -> None:
         matrix, lower = op(a.memory, a.flipped, False), (a.below > 0) != a.flipped
-        for index in range(ceil_div(a.rows, BLOCK)):
-            start, count, source, sources, target, targets = solve_step(a.rows, BLOCK, index, lower)
+        side = kernels.block_sizes(device, matrix).vector
+        for index in range(ceil_div(a.rows, side)):
+            start, count, source, sources, target, targets = solve_step(a.rows, side, index, lower)
             diagonal, offset = triangle(block(matrix, start, start, count, count), lower), start * itemsize
             on_diagonal(device, diagonal, unit, inverse, x.address + offset, work.address + offset)
             if targets:
@@ -86,14 +80,14 @@ def triangular(device: Any, a: Spec, unit: Any, inverse: Any, x: Spec, out: Spec
     def run(device: Any, a: Stored, unit: bool, inverse: bool, x: Matrix, out: Matrix) -> None:
         if out.rows == 0:
             return
-        matrix, overlaps = _in_dtype(device, a, dtype), _overlap(a.memory, out)
+        matrix, overlaps = _in_dtype(device, a, dtype), may_share(a.memory, out)
         in_place = x.address == out.address and x.row_stride == out.row_stride
         known = contiguous_vector(device, x, dtype, inverse and (overlaps or not in_place))
         work = known
         if not inverse:
             work = as_matrix(kernels.allocate(device, dtype, (out.rows,), False, "a vector"))
             kernels.fill(device, elements(work), zero)
-        if a.form == FULL and a.rows > 2 * BLOCK:
+        if a.form == FULL and a.rows > 2 * kernels.block_sizes(device, a.memory).vector:
             in_blocks(device, matrix, unit, inverse, known, work)
         else:
             on_diagonal(device, matrix, unit, inverse, known.address, work.address)
@@ -114,8 +108,8 @@ def rank_update(device: Any, alpha: Any, x: Spec, y: Spec, a: Spec, *_: Any) -> 
     def run(device: Any, alpha: Number, x: Matrix, y: Matrix, a: Stored, twice: bool, hermitian: bool) -> None:
         factor = scalar(alpha, dtype)
         if factor != 0 and x.rows and y.rows:
-            u = contiguous_vector(device, x, dtype, _overlap(x, a.memory))
-            v = contiguous_vector(device, y, dtype, _overlap(y, a.memory))
+            u = contiguous_vector(device, x, dtype, may_share(x, a.memory))
+            v = contiguous_vector(device, y, dtype, may_share(y, a.memory))
             kernels.add_outer(device, factor, u, conjugated(v, hermitian), a, twice, hermitian)
 
     return run

@@ -2,24 +2,20 @@
 
 from typing import Any
 
-from pyblas.core.overlap import may_overlap
+from pyblas.core.overlap import may_share
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.storage import solve_step
 from pyblas.core.views import Matrix, Spec, as_matrix, block, ceil_div, elements, op, transposed
-from pyblas.cpu.triangles import TRIANGLE
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported
 from pyblas.ops import device as kernels
 from pyblas.ops.copies import conflicts, usable_matrix, write_back
 
-SQUARE = 48  # a diagonal block of gemmt is computed whole. This is a multiple of every register tile
-PANEL = 384  # columns of a symmetric matrix that are written out at once: about one block of k
-
 
 @jit
 def _input(device: Any, a: Matrix, out: Matrix) -> Matrix:
     """`a` in the dtype of `out`, and apart from it."""
-    return usable_matrix(device, a, out.dtype, may_overlap(elements(a), elements(out)))
+    return usable_matrix(device, a, out.dtype, may_share(a, out))
 
 
 @exported
@@ -40,15 +36,12 @@ def gemmt(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any
             kernels.update(device, zero, elements(c), beta, elements(c))
 
     @jit
-    def add(device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, square: Matrix, flags: Any) -> None:
-        (lower, twice, hermitian), k = flags, a.cols
-        for index in range(ceil_div(c.rows, SQUARE)):
-            start, count, source, sources, target, targets = solve_step(c.rows, SQUARE, index, lower)
-            corner, diagonal = block(square, 0, 0, count, count), block(c, start, start, count, count)
-            product(device, alpha, block(a, start, 0, count, k), block(b, 0, start, k, count), zero, corner)
-            kernels.merge(device, corner, beta, diagonal, lower, hermitian)
-            if twice:
-                kernels.merge(device, op(corner, True, hermitian), one, diagonal, lower, hermitian)
+    def add(device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: Any) -> None:
+        (lower, twice, hermitian), k, side = flags, a.cols, kernels.block_sizes(device, c).square
+        for index in range(ceil_div(c.rows, side)):
+            start, count, source, sources, target, targets = solve_step(c.rows, side, index, lower)
+            rows, cols = block(a, start, 0, count, k), block(b, 0, start, k, count)
+            kernels.gemm_triangle(device, alpha, rows, cols, beta, block(c, start, start, count, count), flags)
             if targets:
                 rest = block(c, target, source, targets, sources)
                 product(device, alpha, block(a, target, 0, targets, k), block(b, 0, source, k, sources), beta, rest)
@@ -68,13 +61,11 @@ def gemmt(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any
         twice: bool,
         hermitian: bool,
     ) -> None:
-        factor, keep, side = scalar(alpha, dtype), scalar(beta, dtype), min(c.rows, SQUARE)
+        factor, keep = scalar(alpha, dtype), scalar(beta, dtype)
         if c.rows == 0 or (keep == 1 and (factor == 0 or a.cols == 0)):
             return
         work = usable_matrix(device, c, dtype, False)
-        left, right, fortran = _input(device, a, work), _input(device, b, work), abs(c.row_stride) <= abs(c.col_stride)
-        square = as_matrix(kernels.allocate(device, dtype, (side, side), fortran, "a block"))
-        add(device, factor, left, right, keep, work, square, (lower, twice, hermitian))
+        add(device, factor, _input(device, a, work), _input(device, b, work), keep, work, (lower, twice, hermitian))
         write_back(device, work, c)
 
     return run
@@ -106,7 +97,7 @@ def symm(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any)
             return
         work = usable_matrix(device, c, dtype, False)
         stored, other = op(_input(device, a, work), right, False), op(_input(device, b, work), right, False)
-        depth = ceil_div(n, ceil_div(n, PANEL))
+        depth = ceil_div(n, ceil_div(n, kernels.block_sizes(device, work).panel))
         room = as_matrix(kernels.allocate(device, dtype, (n, depth), True, "a panel"))
         for p in range(0, n, depth):
             panel, rows = block(room, 0, 0, n, n - p), block(other, p, 0, depth, other.cols)
@@ -127,9 +118,10 @@ def triangular(device: Any, alpha: Any, a: Spec, b: Spec, out: Spec, *_: Any) ->
     @jit
     def from_left(device: Any, t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
         """A product undoes the steps of a solve, from the last to the first."""
-        steps = ceil_div(t.rows, TRIANGLE)
+        side = kernels.block_sizes(device, t).triangle
+        steps = ceil_div(t.rows, side)
         for index in range(steps):
-            step = solve_step(t.rows, TRIANGLE, index if inverse else steps - 1 - index, lower)
+            step = solve_step(t.rows, side, index if inverse else steps - 1 - index, lower)
             start, count, source, sources, target, targets = step
             diagonal, rows = block(t, start, start, count, count), block(b, start, 0, count, b.cols)
             if inverse:

@@ -19,7 +19,7 @@ from pyblas.cuda.tape import FIRST_ARRAY, play, symbolic
 from pyblas.routines.operands import Operand
 from pyblas.routines.parameters import Kind
 from pyblas.routines.recording import Place, Recording, common_library, record
-from pyblas.routines.tensors import is_on_gpu, mark_written, settled
+from pyblas.routines.tensors import mark_written, settled
 
 if TYPE_CHECKING:
     from pyblas.routines.routine import Routine
@@ -44,7 +44,9 @@ def _identifier(kind: type) -> Any:
 def _reach(layout: Layout, name: str) -> tuple[int, int]:
     """The offsets of an array's first byte and of the one after its last."""
     reaches = [(extent - 1) * stride for extent, stride in zip(layout.shape, layout.strides, strict=True)]
-    return sum(min(each, 0) for each in reaches), sum(max(each, 0) for each in reaches) + named(layout.dtype, name).itemsize
+    return sum(min(each, 0) for each in reaches), sum(max(each, 0) for each in reaches) + named(
+        layout.dtype, name
+    ).itemsize
 
 
 class _Call(NamedTuple):
@@ -67,7 +69,10 @@ class _Call(NamedTuple):
     def _recording(self, addresses: Sequence[int], touching: set[int], workspace: bool) -> Recording:
         """Operands that touch others all count from the first of them, so that the front end sees how they lie."""
         bases = [min(touching) if i in touching else i for i in range(len(addresses))]
-        places = (symbolic(FIRST_ARRAY + base, at - (addresses[base] & -CHUNK)) for base, at in zip(bases, addresses, strict=True))
+        places = (
+            symbolic(FIRST_ARRAY + base, at - (addresses[base] & -CHUNK))
+            for base, at in zip(bases, addresses, strict=True)
+        )
         operands = dict(zip(self.layouts, zip(self.layouts.values(), places, strict=True), strict=True))
         return record(self.front_end, self.arguments, operands, self.ordinal, workspace)
 
@@ -93,7 +98,8 @@ class _Call(NamedTuple):
 
     def _filled(self, result: Any, owners: list[Any], stream: Any) -> Any:
         if type(result) is Place:
-            return self.library.item(owners[result.index], stream) if result.on_host else owners[result.index]
+            array, then = owners[result.index], result.on_host
+            return np.asarray(then.function(self.library.item(array, stream), then.argument)).item() if then else array
         return tuple(self._filled(each, owners, stream) for each in result) if type(result) is tuple else result
 
 
@@ -131,7 +137,10 @@ class GpuEntry:
         library, ordinal = common_library(operands)
         operands.sort(key=lambda operand: order.index(operand[0].name))
         arrays = [value if kind.is_output else settled(value, kind.name, False) for kind, value in operands]
-        layouts = {kind.name: library.layout(settled(x, kind.name, kind.is_output)) for (kind, _), x in zip(operands, arrays, strict=True)}
+        layouts = {
+            kind.name: library.layout(settled(x, kind.name, kind.is_output))
+            for (kind, _), x in zip(operands, arrays, strict=True)
+        }
         reaches = list(map(_reach, layouts.values(), layouts))
         windows = [(i, j, x[0] - y[1], x[1] - y[0]) for (i, x), (j, y) in combinations(enumerate(reaches), 2)]
         outputs = [i for i, (kind, _) in enumerate(operands) if kind.is_output]

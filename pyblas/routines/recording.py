@@ -25,7 +25,7 @@ class Recording(NamedTuple):
 
 class Place(NamedTuple):
     index: int  # type: ignore[assignment]
-    on_host: bool = False
+    on_host: OnHost | None = None
 
 
 def common_library(operands: Sequence[tuple[Kind, Any]]) -> tuple[Library, int]:
@@ -45,14 +45,18 @@ def common_library(operands: Sequence[tuple[Kind, Any]]) -> tuple[Library, int]:
 
 def _places(result: Any) -> Any:
     if isinstance(result, OnHost):
-        return Place(result.array.owner, on_host=True)
+        return Place(result.array.owner, result._replace(array=None))
     if isinstance(result, Array):
         return Place(result.owner)
     return tuple(map(_places, result)) if isinstance(result, tuple) else result
 
 
 def record(
-    front_end: Code, arguments: Sequence[tuple[Kind, Any]], operands: dict[str, tuple[Any, int]], ordinal: int, workspace: bool
+    front_end: Code,
+    arguments: Sequence[tuple[Kind, Any]],
+    operands: dict[str, tuple[Any, int]],
+    ordinal: int,
+    workspace: bool,
 ) -> Recording:
     """`operands` has the layout and the symbolic address of each, by name."""
     device, names = Device(card(ordinal), len(operands), workspace), list(operands)

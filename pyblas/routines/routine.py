@@ -29,11 +29,11 @@ class Routine(partial[Any]):
     __signature__: inspect.Signature
     __name__: str
 
-    def __new__(cls, interface: "Interface", front_end: Code, name: str, dtype: DType | None, gpu: bool) -> Any:
+    def __new__(cls, interface: "Interface", front_end: Code, name: str, dtype: DType | None) -> Any:
         self: Any = super().__new__(cls, print)
         parameters = inspect.signature(front_end).parameters.values()
         self.kinds = tuple(_kind_of(parameter, dtype) for parameter in parameters)
-        self.body, self.interface, self._runs_on_gpu = front_end, interface, gpu
+        self.body, self.interface = front_end, interface
         public = [each for each, kind in zip(parameters, self.kinds, strict=True) if not isinstance(kind, Host)]
         self.__signature__ = inspect.Signature([each.replace(annotation=each.empty) for each in public])
         self.__name__ = self.__qualname__ = name
@@ -47,7 +47,6 @@ class Routine(partial[Any]):
     kinds: tuple[Kind, ...]
     body: Any
     interface: "Interface"
-    _runs_on_gpu: bool
     _on_gpu: Any = None
     _entries: dict[Any, Code]
 
@@ -74,8 +73,6 @@ class Routine(partial[Any]):
             arguments = self.bound(args, keywords)
             if not any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in arguments):
                 return self._call_on_host(arguments)
-            if not self._runs_on_gpu:
-                raise Refusal(TypeError, "it takes host arrays only, not GPU arrays")
             from pyblas.routines.gpu import GpuEntry  # host calls load no CUDA
 
             self._on_gpu = self._on_gpu or GpuEntry(self)
@@ -122,14 +119,14 @@ class Interface:
     errors: str  # ends each docstring that does not list its own
     order: str = "C"  # that of a new matrix
 
-    def routine(self, front_end: Code, name: str = "", dtype: DType | None = None, gpu: bool = False) -> Routine:
+    def routine(self, front_end: Code, name: str = "", dtype: DType | None = None) -> Routine:
         """`dtype` is that of the operands, if it is fixed."""
-        return Routine(self, front_end, name or front_end.__name__, dtype, gpu)
+        return Routine(self, front_end, name or front_end.__name__, dtype)
 
-    def family(self, front_end: Code, pattern: str, precisions: str = "sdcz", gpu: bool = False) -> list[Routine]:
+    def family(self, front_end: Code, pattern: str, precisions: str = "sdcz") -> list[Routine]:
         """One routine per precision. In `pattern`, ? stands for its letter and % for that of its real part."""
         names = (pattern.replace("?", letter).replace("%", "sd"[letter in "dz"]) for letter in precisions)
-        return [self.routine(front_end, name, PRECISIONS[p], gpu) for name, p in zip(names, precisions, strict=True)]
+        return [self.routine(front_end, name, PRECISIONS[p]) for name, p in zip(names, precisions, strict=True)]
 
 
 if sys.version_info < (3, 12):  # later versions let subclasses inherit the quick way of being called

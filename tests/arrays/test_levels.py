@@ -155,10 +155,6 @@ def test_from_njit(rng, call):
     assert_array_equal(njit(call)(+a, +x), call(+a, +x), strict=True)
 
 
-class OnGpu:
-    is_cuda = True
-
-
 A, X = np.ones((2, 2)), np.ones(3)
 
 
@@ -174,7 +170,6 @@ A, X = np.ones((2, 2)), np.ones(3)
         (lambda out: pyblas.trsm(A, A, out, side="up"), ValueError, "trsm: side must be 'left' or 'right'"),
         (lambda out: pyblas.syrk(A, beta=1), ValueError, "syrk: beta is not 0, but there is no c"),
         (lambda out: pyblas.gemmt(A, A[:, :1], out), ValueError, "gemmt: the product must be square"),
-        (lambda out: pyblas.nrm2(OnGpu()), TypeError, "nrm2: it takes host arrays only"),
     ],
 )
 def test_refusals(call, error, message):

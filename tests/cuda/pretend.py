@@ -13,7 +13,12 @@ from pyblas.routines import gpu, recording
 STREAM, POOL, CONTEXT, WORKSPACE = 7, 8, 9, 1 << 40
 CARDS = {
     chip: Card(0, CONTEXT, Target(chip, chip), multiprocessors, kibibytes << 10, POOL)
-    for chip, multiprocessors, kibibytes in [((7, 5), 40, 64), ((8, 0), 108, 163), ((8, 9), 128, 99), ((9, 0), 132, 227)]
+    for chip, multiprocessors, kibibytes in [
+        ((7, 5), 40, 64),
+        ((8, 0), 108, 163),
+        ((8, 9), 128, 99),
+        ((9, 0), 132, 227),
+    ]
 }
 
 

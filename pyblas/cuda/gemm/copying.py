@@ -7,7 +7,7 @@ from numba import types
 
 from pyblas.core.views import ceil_div
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
-from pyblas.cuda.gemm.panels import Panel
+from pyblas.cuda.gemm.panels import SWIZZLE, Panel
 from pyblas.cuda.kernel import WARP, View
 from pyblas.cuda.ptx import CHUNK, locate_shared, statement, unrolled
 from pyblas.cuda.toolchain import Launch, cuda, device_function
@@ -19,29 +19,33 @@ _commit = statement("cp.async.commit_group;")
 
 
 def _copier(panel: Panel, threads: int) -> Code:
-    """`copy(factor, k, stage)`: start to fill a stage from column k on."""
+    """`copy(factor, k, stage)`: start to fill a stage from column k on. A thread has one place in every few runs."""
     size, along_k, locate = panel.dtype.itemsize, panel.along_k, device_function(panel.locator())
     per_chunk, plane_depth, plane_bytes = CHUNK // size, panel.plane_depth, panel.plane_bytes
-    per_run, chunks = (plane_depth if along_k else panel.lines) // per_chunk, plane_bytes // CHUNK
-    turns = ceil_div(chunks, threads)
+    length, runs = (plane_depth, panel.lines) if along_k else (panel.lines, plane_depth)
+    hop = threads * per_chunk // length
+    turns = ceil_div(runs, hop)
 
     @device_function
-    def copy_chunk(i: int, _: None, args: tuple[View, int, int, int]) -> None:
-        factor, rows, cols, stage = args
-        plane, first = i // turns, i % turns * threads
-        run, place = first // per_run + cuda.threadIdx.x // per_run, cuda.threadIdx.x % per_run * per_chunk
-        line, k = (run, plane * plane_depth + place) if along_k else (place, run)
-        inside, left = (line < rows, cols - k) if along_k else (k < cols, rows - line)
-        source = factor.address + run * (factor.row_stride if along_k else factor.col_stride) + (k if along_k else line) * size
-        if first + threads <= chunks or first + cuda.threadIdx.x < chunks:
-            target = locate_shared(stage + plane * plane_bytes + locate(line, k % plane_depth))
-            _copy_chunk(target, source, max(min(left, per_chunk), 0) * size if inside else 0)
+    def copy_chunk(i: int, _: None, args: tuple[int, int, int, int, int, int]) -> None:
+        source, pitch, stage, place, runs_left, count = args
+        plane, run = i // turns, i % turns * hop
+        offset = locate(run, 0) if along_k else locate(0, run)
+        if hop <= runs or cuda.threadIdx.x < runs * length // per_chunk:
+            target = locate_shared(
+                stage + (place ^ offset % SWIZZLE) + offset // SWIZZLE * SWIZZLE + plane * plane_bytes
+            )
+            _copy_chunk(target, source + run * pitch + plane * length * size, count if run < runs_left else 0)
 
     copy_chunks = unrolled(panel.planes * turns, copy_chunk)
 
     def copy(factor: View, k: int, stage: int) -> None:
-        rest = View(factor.address + k * factor.col_stride, 0, 0, factor.row_stride, factor.col_stride, 0)
-        copy_chunks(None, (rest, min(factor.rows, 1 << 20), min(factor.cols - k, 1 << 20), stage))
+        run, within = divmod(cuda.threadIdx.x * per_chunk, length)
+        line, p, pitch = (run, within, factor.row_stride) if along_k else (within, run, factor.col_stride)
+        lines, cols = types.int32(factor.rows - line), types.int32(factor.cols - k - p)
+        source = factor.address + line * factor.row_stride + (k + p) * factor.col_stride
+        count = max(min(cols if along_k else lines, per_chunk), 0) * size
+        copy_chunks(None, (source, pitch, stage, locate(line, p), lines if along_k else cols, count))
 
     return device_function(copy)
 

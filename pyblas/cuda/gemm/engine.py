@@ -11,7 +11,8 @@ from pyblas.cuda.epilogue import Epilogue, finisher
 from pyblas.cuda.gemm.feeds import Feed
 from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.gemm.storing import storer
-from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type
+from pyblas.cuda.gemm.tma import await_earlier
+from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type, shape_type
 from pyblas.cuda.ptx import divide, reader, unrolled
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
@@ -42,17 +43,21 @@ class Gemm(Kernel):
 
     def define(self) -> Code:
         run, read = self.feed.runner(storer(self.feed, self.epilogue, self.count)), reader(INT32)
+        wait = await_earlier if self.launch.waits_itself else device_function(lambda: None)
 
         def gemm(parameters: Any, a: View, b: View, c: View, grid: Grid, condition: Condition) -> None:
-            if condition.address == 0 or read(condition.address) == condition.value:
-                run(a, b, grid, (parameters, c))
+            if condition.address:
+                wait()
+                if read(condition.address) != condition.value:
+                    return
+            run(a, b, grid, (parameters, c))
 
         return gemm
 
 
 @dataclass(frozen=True)
 class AddSplits(Kernel):
-    """`kernel(parameters, splits, c, count, step)`: the epilogue of the sum of dense matrices, in their order.
+    """`kernel(parameters, splits, c, count, step, band)`: the epilogue of the sum of dense matrices, in their order.
 
     `splits` has a row for each split. It is the first of `count`, for a batch whose outputs are `step` apart.
     """
@@ -62,10 +67,15 @@ class AddSplits(Kernel):
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        return self.epilogue.parameters, VIEW, VIEW, types.int64, types.int64
+        return self.epilogue.parameters, VIEW, VIEW, types.int64, types.int64, shape_type(2)
 
     def define(self) -> Code:
-        read, finish, cast, zero = reader(self.sum), finisher(self.epilogue), self.epilogue.total.scalar, self.sum.scalar(0)
+        read, finish, cast, zero = (
+            reader(self.sum),
+            finisher(self.epilogue),
+            self.epilogue.total.scalar,
+            self.sum.scalar(0),
+        )
 
         @device_function
         def add_one(i: int, total: Any, run: tuple[int, int, int]) -> Any:
@@ -75,11 +85,14 @@ class AddSplits(Kernel):
         unroll = 8
         add_several = unrolled(unroll, add_one)
 
-        def add_splits(parameters: Any, splits: View, c: View, count: int, step: int) -> None:
+        def add_splits(parameters: Any, splits: View, c: View, count: int, step: int, band: Any) -> None:
             matrix, place = divide(cuda.grid(1), splits.cols)
             row, col = divide(place, c.cols)
-            if matrix < count:
-                total, start = cast(0), splits.address + matrix * splits.rows * splits.row_stride + place * splits.col_stride
+            if matrix < count and band[0] <= col - row <= band[1]:
+                total, start = (
+                    cast(0),
+                    splits.address + matrix * splits.rows * splits.row_stride + place * splits.col_stride,
+                )
                 for i in range(0, splits.rows, unroll):
                     total = add_several(total, (start + i * splits.row_stride, splits.row_stride, splits.rows - i))
                 finish(parameters, total, c.address + matrix * step + row * c.row_stride + col * c.col_stride, row, col)

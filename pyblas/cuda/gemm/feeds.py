@@ -19,6 +19,7 @@ class Feed:
 
     tile: WarpTile
     stages: int
+    banded: bool  # whether only a band of C is computed
 
     whole_tiles = False  # whether it is slow on a tile that crosses an edge
 
@@ -40,7 +41,9 @@ class Feed:
 
     def task_finder(self) -> Code:
         tile = self.tile
-        return task_finder(tile.a.lines, tile.b.lines // tile.spread, self.launch.cluster, self.whole_tiles)
+        return task_finder(
+            tile.a.lines, tile.b.lines // tile.spread, self.launch.cluster, self.whole_tiles, self.banded
+        )
 
     def product(self) -> Code:
         """`product(a, b, at_a, at_b)`: a thread's sums for the first lines of a and b, given its places in a stage."""
@@ -51,8 +54,13 @@ class Feed:
         find, place, product, spread = self.task_finder(), self.tile.placer(), self.product(), self.tile.spread
 
         def run(a: View, b: View, grid: Grid, result: Any) -> None:
-            task, (at_a, at_b) = find(grid, cuda.blockIdx.x, 0), place(cuda.threadIdx.x // WARP, cuda.threadIdx.x % WARP)
-            sums = product(part(a, grid.a_step, task, task.row), part(b, grid.b_step, task, task.col * spread), at_a, at_b)
+            task, (at_a, at_b) = (
+                find(grid, cuda.blockIdx.x, 0),
+                place(cuda.threadIdx.x // WARP, cuda.threadIdx.x % WARP),
+            )
+            sums = product(
+                part(a, grid.a_step, task, task.row), part(b, grid.b_step, task, task.col * spread), at_a, at_b
+            )
             cuda.syncthreads()
             store(result, grid, find(grid, fresh_block(), 0), sums)
 

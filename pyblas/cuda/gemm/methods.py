@@ -1,6 +1,7 @@
 """The cost model: every way to compute a product, with its time in cycles and its workspace."""
 
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import NamedTuple
 
 from pyblas.core.dtypes import FLOAT64, DType, sum_type
@@ -8,6 +9,7 @@ from pyblas.core.views import ceil_div, round_up
 from pyblas.cuda.card import Card
 from pyblas.cuda.gemm.packing import Pack, Split
 from pyblas.cuda.gemm.product import Batch, Product, runs_across
+from pyblas.cuda.gemm.schedule import reached
 from pyblas.cuda.gemm.tilings import THIN, Tiles, is_split, reads_across
 from pyblas.cuda.toolchain import HOPPER
 
@@ -48,20 +50,56 @@ class Method(NamedTuple):
 
     @property
     def splits(self) -> int:
-        return ceil_div(self.product.sizes[2], self.length)
+        return max(ceil_div(self.product.sizes[2], self.length), 1)
+
+    @property
+    def tile_counts(self) -> tuple[int, int]:
+        """The rows and the columns of the grid of tasks."""
+        return (
+            _tile_counts(
+                *self.product.sizes[:2],
+                *self.product.band,
+                self.tiles.block[0] * self.tiles.cluster,
+                self.tiles.block[1],
+            )
+            if self.product.is_banded
+            else (
+                ceil_div(self.product.sizes[0], self.tiles.block[0] * self.tiles.cluster),
+                ceil_div(self.product.sizes[1], self.tiles.block[1]),
+            )
+        )
+
+    @property
+    def tasks(self) -> int:
+        return prod(self.tile_counts) * self.splits * self.product.count
+
+    @property
+    def packs_once(self) -> bool:
+        """Whether a packed a serves for b too, as in a @ a.T."""
+        return self.product.is_square and self.packs[0] == self.packs[1] is not None
 
     @property
     def pieces(self) -> list[int]:
         """The bytes of workspace for a, for b, for the splits and for the flag."""
         (m, n, _), (_, a, b, _, _, count) = self.product.sizes, self.product
         packed = [pack.packed(x.first, 0) if pack else None for pack, x in zip(self.packs, (a, b), strict=True)]
-        sizes = [y.rows * y.row_stride * (count if x.step else 1) if y else 0 for x, y in zip((a, b), packed, strict=True)]
+        sizes = [
+            y.rows * y.row_stride * (count if x.step else 1) if y else 0 for x, y in zip((a, b), packed, strict=True)
+        ]
+        sizes[1] *= not self.packs_once
         sizes.append(count * m * n * sum_type(a.first.dtype).itemsize * self.splits * (self.splits > 1))
         return [round_up(size, PIECE) for size in (*sizes, isinstance(self.packs[0], Split))]
 
     @property
     def workspace(self) -> int:
         return sum(self.pieces)
+
+
+def _tile_counts(m: int, n: int, low: int, high: int, height: int, width: int) -> tuple[int, int]:
+    counts = [reached(m, n, low, high, top, height, width)[1] for top in range(0, m, height)]
+    half = len(counts) // 2
+    pairs = [first + last for first, last in zip(counts[:half], counts[::-1], strict=False)]
+    return len(counts) - half, max(pairs + counts[half : len(counts) - half])
 
 
 def _rate(rates: Rates, factor: DType, tiles: Tiles) -> float:
@@ -83,13 +121,15 @@ def _in_chunks(x: Batch, lines: int) -> bool:
 def cycles(method: Method, card: Card) -> float:
     (product, tiles, packs, length), rates = method, RATES.get(card.target.generation, GRAPHICS_CARD)
     (m, n, k), (rows, cols, depth), factor = product.sizes, tiles.block, product.a.first.dtype
-    blocks = round_up(ceil_div(m, rows), tiles.cluster) * ceil_div(n, cols) * method.splits * product.count
+    blocks = method.tasks * tiles.cluster
     turns, rate = ceil_div(blocks, card.multiprocessors), _rate(rates, factor, tiles)
     bandwidth = rates.memory * min(card.multiprocessors, 2 * blocks)
     if not tiles.on_tensor_cores:  # it takes about 12 warps to hide the waits for memory
         rate *= min(turns * tiles.warps / 12, 1) ** 0.6
         bandwidth = min(bandwidth, rates.memory * blocks * tiles.warps / 12)
-        if not all(pack or _in_chunks(x, lines) for pack, x, lines in zip(packs, product[1:3], tiles.block, strict=False)):
+        if not all(
+            pack or _in_chunks(x, lines) for pack, x, lines in zip(packs, product[1:3], tiles.block, strict=False)
+        ):
             rate, bandwidth = rate / 2.5, bandwidth / 2.5
     arithmetic = turns * (rows * cols * (round_up(min(length, k), depth) / rate + 1 / STORED) + TASK)
     memory = product.count * ((m + n) * k * factor.itemsize + m * n * product.c.first.dtype.itemsize) / bandwidth

@@ -8,7 +8,7 @@ from llvmlite import ir
 from pyblas.core.dtypes import FLOAT64
 from pyblas.core.lanes import I32, Value
 from pyblas.cuda.gemm.fragments import PAIRS_OF_PIECES, Fragments, spelt
-from pyblas.cuda.gemm.panels import RUN, Panel
+from pyblas.cuda.gemm.panels import RUN, SWIZZLE, Panel
 from pyblas.cuda.ptx import CHUNK, FLOAT, SHARED, asm, load, shared_location
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
@@ -18,7 +18,7 @@ from pyblas.jit.system import WORD
 def _at(builder: ir.IRBuilder, panel: Panel, place: Any, line: int, k: int, plane: int = 0) -> tuple[Value, int]:
     """The address of an element, as a few values and many constants, given the lane's place for (0, 0)."""
     (stage, lane), offset = place, panel.locator()(line, k)
-    mixed = offset & (RUN - 1 if panel.along_k else 8 * RUN - 1)  # the bits that a lane may have set too
+    mixed = offset & (RUN if panel.along_k else SWIZZLE) - 1  # the bits that a lane may have set too
     return builder.add(stage, builder.xor(lane, WORD(mixed))), offset - mixed + plane * panel.plane_bytes
 
 

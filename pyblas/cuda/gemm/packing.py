@@ -71,7 +71,7 @@ class Pack(Kernel):
 
     @property
     def launch(self) -> Launch:
-        return Launch(THREADS, self.stage.bytes, resident=4)
+        return Launch(THREADS, self.stage.bytes, resident=3 if self.dtype.is_8bit else 4)
 
     @property
     def parameters(self) -> Sequence[types.Type]:
@@ -120,7 +120,9 @@ class Pack(Kernel):
             rest, j = divide(cuda.blockIdx.x, (source.cols + depth - 1) // depth)
             matrix, i = divide(rest, (source.rows + lines - 1) // lines)
             corner = source.address + matrix * step + i * lines * source.row_stride + j * depth * source.col_stride
-            tile = View(corner, source.rows - i * lines, source.cols - j * depth, source.row_stride, source.col_stride, 0)
+            tile = View(
+                corner, source.rows - i * lines, source.cols - j * depth, source.row_stride, source.col_stride, 0
+            )
             if fits(tile) and tile.cols >= depth:
                 offset, place = find(tile, thread, 0)
                 fetch(tile, corner + offset, chunks)
@@ -168,7 +170,9 @@ class Split(Pack):
             sign = builder.select(builder.trunc(conj, ir.IntType(1)), FLOAT(-1), FLOAT(1))
             values[1::2] = [builder.fmul(sign, imag) for imag in values[1::2]]
         if self.spread == 2:
-            _write_pieces(builder, [values[i ^ 1] for i in range(len(values))], builder.add(builder.add(line, pitch), offset))
+            _write_pieces(
+                builder, [values[i ^ 1] for i in range(len(values))], builder.add(builder.add(line, pitch), offset)
+            )
             values[1::2] = [negated(builder, imag) for imag in values[1::2]]
         _write_pieces(builder, values, builder.add(line, offset))
 
@@ -188,4 +192,6 @@ def _write_pieces(builder: ir.IRBuilder, values: list[Value], address: Value) ->
     for piece in range(PIECES):
         bits = narrowed(builder, BFLOAT16, values)
         store(builder, GLOBAL, (address, piece * PIECE_BYTES), DType("uint16"), bits, CHUNK)
-        values = [builder.fsub(value, widened(builder, BFLOAT16, each)) for value, each in zip(values, bits, strict=True)]
+        values = [
+            builder.fsub(value, widened(builder, BFLOAT16, each)) for value, each in zip(values, bits, strict=True)
+        ]

@@ -7,6 +7,7 @@ from pyblas.cuda.ptx import CHUNK
 from pyblas.jit.function import Code
 
 RUN = 128  # bytes: one from each bank
+SWIZZLE = 8 * RUN  # bytes, after which it repeats
 PIECES, PIECE_BYTES = 3, 64  # a split factor's lines are records: a run of each piece of 32 values
 
 

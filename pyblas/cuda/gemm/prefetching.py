@@ -20,7 +20,13 @@ class Prefetching(Feed):
     def launch(self) -> Launch:
         tile, threads = self.tile, self.tile.warps * WARP
         # Beside its sums, a thread holds fragments and the next stage. Wide fragments need more.
-        registers = 2 * max(tile.registers, 64) if tile.sum.itemsize < CHUNK else 256
+        registers = (
+            2 * max(tile.registers, 64)
+            if tile.sum.itemsize == 4 or tile.warps == 8 > tile.sum.itemsize // 2
+            else 168
+            if tile.sum.itemsize < CHUNK
+            else 256
+        )
         return Launch(threads, self.shared_bytes, max(1, REGISTERS // (threads * registers)))
 
     def product(self) -> Code:

@@ -1,6 +1,5 @@
 """A product as the engine takes it, and what follows from its strides."""
 
-from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
@@ -8,6 +7,8 @@ from typing import Any, NamedTuple
 from pyblas.core.views import Matrix, block, transposed
 from pyblas.cuda.gemm.tilings import Form
 from pyblas.cuda.ptx import CHUNK
+
+ANY = 1 << 48  # more than any side
 
 
 def runs_across(a: Matrix) -> bool:
@@ -57,6 +58,11 @@ class Batch(NamedTuple):
         return Batch(part._replace(address=part.address + matrix * self.step), self.step)
 
 
+class Cut(NamedTuple):
+    axis: int  # the batch, m, n or k
+    extent: int
+
+
 class Product(NamedTuple):
     """c = alpha * a @ b.T + beta * c, for `count` matrices. The rows of a factor are its *lines*."""
 
@@ -66,17 +72,37 @@ class Product(NamedTuple):
     beta: Any
     c: Batch
     count: int = 1  # type: ignore[assignment]
+    band: tuple[int, int] = -ANY, ANY  # only elements of c whose column less their row is within it are computed
+
+    @property
+    def is_banded(self) -> bool:
+        return self.band[0] > 1 - self.c.first.rows or self.band[1] < self.c.first.cols - 1
 
     @property
     def sizes(self) -> tuple[int, int, int]:
         return self.a.first.rows, self.b.first.rows, self.a.first.cols
 
     def transposed(self) -> "Product":
-        return self._replace(a=self.b, b=self.a, c=Batch(transposed(self.c.first), self.c.step))
+        c, (low, high) = Batch(transposed(self.c.first), self.c.step), self.band
+        return self._replace(a=self.b, b=self.a, c=c, band=(-high, -low))
 
-    def part(self, start: Sequence[int], extents: Sequence[int]) -> "Product":
-        """So many matrices, rows, columns and values of k, from those on. It adds to the parts before it along k."""
-        (matrix, i, j, p), (count, m, n, k) = start, extents
-        a, b, c = self.a.part(matrix, i, p, m, k), self.b.part(matrix, j, p, n, k), self.c.part(matrix, i, j, m, n)
-        beta = type(self.beta)(1) if p else self.beta
-        return Product(self.alpha, a, b, beta, c, min(count, self.count - matrix))
+    @property
+    def is_square(self) -> bool:
+        return self.a == self.b
+
+    def likeness(self) -> "Product":
+        """A product that is the same in all that its method depends on."""
+        pairs = zip((self.a, self.b, self.c), (0, CHUNK * (not self.is_square), 0), strict=True)
+        a, b, c = (Batch(x.first._replace(address=x.first.address % CHUNK + apart), x.step) for x, apart in pairs)
+        return self._replace(alpha=0, a=a, b=b, beta=0, c=c)
+
+    def cut(self, axis: int, extent: int) -> list["Product"]:
+        """The parts before and after that place. Along k, the second adds to the first."""
+        parts, extents = [], [self.count, *self.sizes]
+        for start, length in (0, extent), (extent, extents[axis] - extent):
+            matrix, i, j, p = (start * (each == axis) for each in range(4))
+            count, m, n, k = (length if each == axis else extents[each] for each in range(4))
+            a, b, c = self.a.part(matrix, i, p, m, k), self.b.part(matrix, j, p, n, k), self.c.part(matrix, i, j, m, n)
+            beta, (low, high) = type(self.beta)(1) if p else self.beta, self.band
+            parts.append(Product(self.alpha, a, b, beta, c, count, (low + i - j, high + i - j)))
+        return parts

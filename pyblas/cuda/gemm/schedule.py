@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pyblas.cuda.kernel import View
 from pyblas.cuda.ptx import divide
-from pyblas.cuda.toolchain import device_function
-from pyblas.jit.function import Code
+from pyblas.cuda.toolchain import device_function, for_kernels
+from pyblas.jit.function import Code, jit
 
-BAND = 8  # tasks run down so many tiles before they move across, so that they share factors in L2
+STRIP = 8  # tasks run down so many tiles before they move across, so that they share factors in L2
 
 
 class Grid(NamedTuple):
@@ -17,6 +17,8 @@ class Grid(NamedTuple):
     rows: int
     cols: int
     depth: int
+    low: int  # the band of C that is computed: see `Product`
+    high: int
     down: int
     across: int
     splits: int
@@ -40,19 +42,41 @@ class Task(NamedTuple):
     left: int
 
 
+@jit
+def reached(rows: int, cols: int, low: int, high: int, top: int, height: int, width: int) -> tuple[int, int]:
+    """The first tile that meets the band, and how many do, in the row of tiles that starts at `top`."""
+    first = max(top + low, 0) // width
+    return first, max(min(min(top + height, rows) + high, cols) + width - 1, first * width) // width - first
+
+
 @cache
-def task_finder(rows: int, cols: int, cluster: int, whole: bool) -> Code:
-    """`find(grid, index, rank)`. For `whole` tiles, one that would cross an edge moves back."""
+def task_finder(rows: int, cols: int, cluster: int, whole: bool, banded: bool) -> Code:
+    """`find(grid, index, rank)`. For `whole` tiles, one that would cross an edge moves back.
+
+    The tiles of a triangle fill a grid nearly, if each of its rows has one from the top and then one from the bottom.
+    """
+    height, span = rows * cluster, for_kernels(reached)
+
+    @device_function
+    def unfolded(grid: Grid, i: int, j: int) -> tuple[int, int]:
+        last = (grid.rows - 1) // height
+        first, count = span(grid.rows, grid.cols, grid.low, grid.high, i * height, height, cols)
+        if j < count:
+            return i, first + j
+        start, more = span(grid.rows, grid.cols, grid.low, grid.high, (last - i) * height, height, cols)
+        return (last - i, start + j - count) if j - count < more and 2 * i != last else (last + 1, 0)
 
     def find(grid: Grid, index: int, rank: int) -> Task:
         output, tile = divide(index, grid.down * grid.across)
         matrix, split = divide(output, grid.splits)
-        band, place = divide(tile, BAND * grid.across)
-        j, i = divide(place, min(BAND, grid.down - band * BAND))
-        top, left, start = ((band * BAND + i) * cluster + rank) * rows, j * cols, split * grid.length
+        strip, place = divide(tile, STRIP * grid.across)
+        j, i = divide(place, min(STRIP, grid.down - strip * STRIP))
+        i, j = unfolded(grid, strip * STRIP + i, j) if banded else (strip * STRIP + i, j)
+        top, left, start = i * height + rank * rows, j * cols, split * grid.length
+        stop = start if banded and i * height >= grid.rows else min(start + grid.length, grid.depth)
         row = max(min(top, grid.rows - rows), 0) if whole else top
         col = max(min(left, grid.cols - cols), 0) if whole else left
-        return Task(matrix, output, start, min(start + grid.length, grid.depth), row, col, top, left)
+        return Task(matrix, output, start, stop, row, col, top, left)
 
     return device_function(find)
 

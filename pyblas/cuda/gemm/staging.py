@@ -27,7 +27,10 @@ BATCH = 8  # loads of single elements that a thread keeps in flight
 
 def _transposed_bytes(builder: ir.IRBuilder, rows: list[Value]) -> list[Value]:
     def pick(pair: Sequence[Value], selectors: tuple[int, int]) -> list[Value]:
-        return [asm(builder, "prmt.b32 $0, $1, $2, $3;", *pair, I32(selector), result=I32, pure=True) for selector in selectors]
+        return [
+            asm(builder, "prmt.b32 $0, $1, $2, $3;", *pair, I32(selector), result=I32, pure=True)
+            for selector in selectors
+        ]
 
     pairs = zip(pick(rows[:2], (0x5140, 0x7362)), pick(rows[2:], (0x5140, 0x7362)), strict=True)
     return [column for pair in pairs for column in pick(pair, (0x5410, 0x7632))]

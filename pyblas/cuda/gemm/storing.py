@@ -31,10 +31,12 @@ class Window(NamedTuple):
     bottom: int
     left: int
     right: int
+    low: int  # and of those, the elements whose column less their row is from low to high
+    high: int
 
 
 @cache
-def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int) -> Code:
+def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> Code:
     """`store(parameters, area, lane, window, i, j, whole)`: the slab at (i, j), `count` elements at a time."""
     total, output, reads, rule = epilogue.total, epilogue.output, epilogue.reading(), epilogue.rule()
     read_sums, read_old = vector_reader(total, count, SHARED), vector_reader(output, count, GLOBAL, epilogue.aligned)
@@ -50,7 +52,8 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int) -> Code:
         across = turn * WARP * count % cols + lane * count % cols
         row, col = i + down * row_step, j + across
         address = c.address + row * c.row_stride + col * (c.col_stride if count == 1 else itemsize)
-        owned = whole | (c.top <= row) & (row < c.bottom) & (c.left <= col) & (col < c.right)
+        in_band = not banded or c.low <= col - row <= c.high
+        owned = whole | (c.top <= row) & (row < c.bottom) & (c.left <= col) & (col < c.right) & in_band
         return c.row + row, c.col + col, address, down * pitch + across * size, owned & (is_even | (down < rows))
 
     @device_function
@@ -81,9 +84,9 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int) -> Code:
 
 def storer(feed: Feed, epilogue: Epilogue, count: int) -> Code:
     """`store((parameters, c), grid, task, sums)`"""
-    tile, slabs, reads = feed.tile, feed.tile.slabs, epilogue.reading()
+    tile, slabs, reads, banded = feed.tile, feed.tile.slabs, epilogue.reading(), feed.banded
     corner, find, write_slab = tile.corner(), tile.slab_finder(), tile.slab_writer()
-    store_slab, start, spread = _slab_storer(slabs, epilogue, count), feed.slabs_start, tile.spread
+    store_slab, start, spread = _slab_storer(slabs, epilogue, count, banded), feed.slabs_start, tile.spread
     slab_count, slab_bytes, rows, cols = slabs.count, slabs.bytes, tile.rows, tile.cols // spread
 
     @device_function
@@ -103,9 +106,11 @@ def storer(feed: Feed, epilogue: Epilogue, count: int) -> Code:
         row, col = task.row + i, task.col + j // spread
         address = c.address + task.output * grid.c_step + row * c.row_stride + col * c.col_stride
         top, bottom, left, right = task.top - row, c.rows - row, task.left - col, c.cols - col
-        window = Window(address, c.row_stride, c.col_stride, row, col, top, bottom, left, right)
+        low, high = grid.low + row - col, grid.high + row - col
+        window = Window(address, c.row_stride, c.col_stride, row, col, top, bottom, left, right, low, high)
+        in_band = not banded or (low <= 1 - rows and high >= cols - 1)
         # The common case gets code of its own, with no test in it.
-        if max(top, left) <= 0 and bottom >= rows and right >= cols and not reads(parameters):
+        if max(top, left) <= 0 and bottom >= rows and right >= cols and in_band and not reads(parameters):
             pass_all_on(None, (parameters, sums, window, area, fresh_thread() % WARP, True))
         elif bottom > 0 and right > 0:
             for slab in range(slab_count):

@@ -1,10 +1,11 @@
 """The tilings that the engine offers, and the feed that each one makes on a card."""
 
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from pyblas.core.dtypes import COMPLEX64, FLOAT32, FLOAT64, DType, sum_type
-from pyblas.cuda.card import Card
+from pyblas.cuda.card import RESERVED_BYTES, Card
 from pyblas.cuda.gemm.copying import Copying
 from pyblas.cuda.gemm.feeds import Feed
 from pyblas.cuda.gemm.fma import Fma
@@ -14,7 +15,7 @@ from pyblas.cuda.gemm.panels import PIECES, RUN, Panel
 from pyblas.cuda.gemm.prefetching import Prefetching
 from pyblas.cuda.gemm.staging import Stage
 from pyblas.cuda.gemm.tiles import WarpTile
-from pyblas.cuda.gemm.tma import MOST_RESIDENT_BYTES, Tma
+from pyblas.cuda.gemm.tma import Tma
 from pyblas.cuda.gemm.wgmma import Wgmma
 from pyblas.cuda.kernel import WARP
 from pyblas.cuda.toolchain import AMPERE, HOPPER, Capability
@@ -29,6 +30,7 @@ class Tiles(NamedTuple):
     block: tuple[int, int, int]
     warp: tuple[int, int]
     efficiency: float = 1.0  # the share of the instruction's rate that it reached on an H100
+    resident: int = 1  # blocks that share a multiprocessor
     cluster: int = 1
 
     @property
@@ -49,26 +51,57 @@ class Form(NamedTuple):
     short: bool = False
 
 
-# Rows of (block m, block n, warp m, warp n, efficiency), and then a cluster or a depth in bytes.
+# Rows of (block m, block n, warp m, warp n, efficiency), and then the rest of a `Tiles` or a depth in bytes.
 _WGMMA = [
-    (128, 256, 16, 256, 1.0, 2),
-    (128, 256, 16, 256, 0.95),
-    (128, 192, 16, 192, 0.93),
-    (128, 128, 16, 128, 0.85, 2),
-    (128, 128, 16, 128, 0.8),
+    (128, 256, 16, 256, 1.0, 1, 2),
+    (128, 256, 16, 256, 0.96),
+    (128, 192, 16, 192, 0.96, 1, 2),
+    (128, 192, 16, 192, 0.9),
+    (128, 128, 16, 128, 0.85),
     (128, 64, 16, 64, 0.6),
-    (64, 64, 16, 64, 0.45),
-    (128, THIN, 16, THIN, 0.25),
+    (64, 128, 16, 128, 0.6),
+    (64, 64, 16, 64, 0.45, 2),
+    (64, 32, 16, 32, 0.3, 2),
 ]
-_SPLIT_WGMMA = [(128, 192, 16, 192, 1.0, 2), (128, 128, 16, 128, 0.98, 2), (128, 64, 16, 64, 0.75), (64, 64, 16, 64, 0.6)]
-_MMA = [(128, 256, 64, 64, 1.0), (128, 128, 64, 64, 0.9), (64, 64, 32, 32, 0.6), (128, THIN, 32, THIN, 0.4)]
-_SPLIT_MMA = [(128, 128, 64, 32, 1.0), (64, 64, 32, 32, 0.8)]
+_SPLIT_WGMMA = [
+    (128, 192, 16, 192, 1.0, 1, 2),
+    (128, 128, 16, 128, 0.98, 1, 2),
+    (128, 128, 16, 128, 0.9),
+    (128, 64, 16, 64, 0.75),
+    (64, 64, 16, 64, 0.6, 2),
+]
+_MMA = [(128, 256, 64, 64, 1.0), (128, 128, 64, 64, 0.9), (64, 64, 32, 32, 0.6, 2), (128, THIN, 32, THIN, 0.4, 2)]
+_SPLIT_MMA = [(128, 128, 64, 32, 1.0), (64, 64, 32, 32, 0.8, 2)]
 _DOUBLE_MMA = {
-    8: [(128, 128, 64, 32, 1.0), (128, 64, 32, 32, 0.95), (64, 64, 32, 32, 0.9), (32, 32, 16, 16, 0.6), (128, THIN, 32, THIN, 0.7)],
-    16: [(128, 64, 64, 16, 1.0), (64, 32, 32, 16, 0.95), (32, 16, 16, 8, 0.6), (64, THIN, 16, THIN, 0.8), (128, 8, 32, 8, 0.7)],
+    8: [
+        (128, 128, 64, 32, 1.0),
+        (128, 64, 32, 32, 0.95),
+        (64, 64, 32, 32, 0.9, 2),
+        (64, 64, 32, 16, 0.9, 2),
+        (64, 32, 16, 16, 0.8, 2),
+        (64, 32, 32, 16, 0.8, 3),
+        (32, 32, 16, 16, 0.7, 4),
+        (32, 16, 16, 8, 0.5, 4),
+        (128, THIN, 32, THIN, 0.7, 2),
+    ],
+    16: [
+        (128, 64, 64, 16, 1.0),
+        (64, 64, 32, 16, 0.95),
+        (64, 32, 32, 16, 0.9, 2),
+        (64, 32, 32, 8, 0.9, 2),
+        (32, 32, 16, 8, 0.8, 2),
+        (32, 32, 32, 8, 0.8, 3),
+        (32, 16, 16, 8, 0.7, 4),
+        (64, THIN, 16, THIN, 0.8, 2),
+    ],
 }
 _FMA = {  # by the size of a sum
-    4: [(128, 128, 32, 64, 1.0, 64), (64, 64, 32, 32, 0.8, 64), (32, 32, 16, 32, 0.5, 128), (128, THIN, 32, THIN, 0.5, 128)],
+    4: [
+        (128, 128, 32, 64, 1.0, 64),
+        (64, 64, 32, 32, 0.8, 64),
+        (32, 32, 16, 32, 0.5, 128),
+        (128, THIN, 32, THIN, 0.5, 128),
+    ],
     8: [(128, 64, 32, 32, 1.0, 64), (32, 32, 16, 16, 0.7, 128), (128, THIN, 32, THIN, 0.8, 128)],
     16: [(64, 64, 16, 32, 1.0, 64), (32, THIN, 16, THIN, 0.7, 128)],
 }
@@ -82,7 +115,8 @@ def plain_instruction(factor: DType) -> str:
     return "dp4a" if factor.is_8bit else "fma"
 
 
-def offered(factor: DType, generation: Capability) -> list[Tiles]:
+@cache
+def offered(factor: DType, generation: Capability) -> tuple[Tiles, ...]:
     """Every tiling that the cost model chooses among."""
     size, splits = 4 if factor.is_half else factor.itemsize, factor in (FLOAT32, COMPLEX64)
     plain = [
@@ -90,7 +124,7 @@ def offered(factor: DType, generation: Capability) -> list[Tiles]:
         for m, n, rows, cols, efficiency, depth in _FMA[sum_type(factor).itemsize]
     ]
     if generation < AMPERE or (factor.is_integer and not factor.is_8bit):
-        return plain
+        return tuple(plain)
     if factor.real == FLOAT64:
         tables = {"mma": _DOUBLE_MMA[factor.itemsize]}
     else:
@@ -98,11 +132,12 @@ def offered(factor: DType, generation: Capability) -> list[Tiles]:
         tables["wgmma"] = (_SPLIT_WGMMA if splits else _WGMMA) * (generation == HOPPER)
     spread = 2 if factor == COMPLEX64 else 1
     depth = RECORD // spread if splits else RUN // factor.itemsize
-    return plain + [
+    tensor = [
         Tiles(instruction, (m, n // spread, depth), (rows, cols // spread), *rest)
         for instruction, table in tables.items()
         for m, n, rows, cols, *rest in table
     ]
+    return *plain, *tensor
 
 
 def reads_across(factor: DType, tiles: Tiles, side: int) -> bool:
@@ -122,15 +157,15 @@ def _tensor_tile(tiles: Tiles, a: Form, b: Form, conj: bool, generation: Capabil
     return (Wgmma if tiles.instruction == "wgmma" else Mma)(*panels, rows, cols, sums, False)
 
 
-def feed_for(tiles: Tiles, a: Form, b: Form, conj: bool, card: Card) -> Feed:
+def feed_for(tiles: Tiles, a: Form, b: Form, conj: bool, banded: bool, card: Card) -> Feed:
     """`conj` tells whether to conjugate b. Tensor cores get as many stages as fit, up to what is of use."""
     generation, (m, n, k) = card.target.generation, tiles.block
     if not tiles.on_tensor_cores:
         stages = (Stage(x.dtype, lines, k, tiles.warps * WARP, *x[1:]) for x, lines in ((a, m), (b, n)))
-        return Prefetching(Fma(*stages, *tiles.warp, sum_type(a.dtype), conj), stages=2)
+        return Prefetching(Fma(*stages, *tiles.warp, sum_type(a.dtype), conj), 2, banded)
     tile = _tensor_tile(tiles, a, b, conj, generation)
-    feed = Tma(tile, 8, tiles.cluster) if generation == HOPPER else Copying(tile, 4)
-    room = card.shared_bytes if feed.stage_bytes >= 32 << 10 or tile.registers >= 128 else min(card.shared_bytes, MOST_RESIDENT_BYTES)
+    feed = Tma(tile, 8, banded, tiles.cluster, tiles.resident) if generation == HOPPER else Copying(tile, 4, banded)
+    room = (card.shared_bytes + RESERVED_BYTES) // tiles.resident - RESERVED_BYTES
     while feed.shared_bytes > room and feed.stages > 2:
         feed = replace(feed, stages=feed.stages - 1)
     return feed

@@ -16,14 +16,14 @@ from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.kernel import WARP, View
 from pyblas.cuda.ptx import CHUNK, asm, fresh_warp, locate_shared, operation, statement
 from pyblas.cuda.queue import TensorMap
-from pyblas.cuda.toolchain import TENSOR_MAP_BYTES, Launch, cuda, device_function
+from pyblas.cuda.toolchain import AWAIT_EARLIER, TENSOR_MAP_BYTES, Launch, cuda, device_function
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
 
 i32 = types.int32
 BARRIER = 8  # bytes
-MOST_RESIDENT_BYTES = 113 << 10  # with more shared memory than this, two blocks do not fit
 
+await_earlier, _prefetch_map = statement(AWAIT_EARLIER), statement("prefetch.tensormap [$1];", word)
 _initialise = statement("mbarrier.init.shared::cta.b64 [$1], $2;", i32, i32)
 _publish = statement("fence.mbarrier_init.release.cluster; fence.proxy.async;")
 _expect = statement("mbarrier.arrive.expect_tx.shared::cta.b64 _, [$1], $2;", i32, i32)
@@ -35,14 +35,19 @@ _arrive_at = statement(
     "{ .reg .b32 r; mapa.shared::cluster.u32 r, $1, $2; mbarrier.arrive.shared::cluster.b64 _, [r]; }", i32, i32
 )
 _meet_cluster, _meet_block = statement("barrier.cluster.arrive; barrier.cluster.wait;"), statement("bar.sync 0;")
-_FETCH = "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes{} [$1], [$2, {{$3, $4, $5}}], [$6]{};"
+_FETCH = (
+    "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes{} [$1], [$2, {{$3, $4, $5}}], [$6]{};"
+)
 _fetch, _fetch_for_both = (
-    statement(_FETCH.format(*options), i32, word, i32, i32, i32, i32) for options in (("", ""), (".multicast::cluster", ", 3"))
+    statement(_FETCH.format(*options), i32, word, i32, i32, i32, i32)
+    for options in (("", ""), (".multicast::cluster", ", 3"))
 )
 # Of a block's 384 x 168 registers, the warps that multiply take nearly all.
 _shed_registers = statement("setmaxnreg.dec.sync.aligned.u32 40;")
 _claim_registers = statement("setmaxnreg.inc.sync.aligned.u32 232;")
-_tensor_maps = operation(word, [], lambda builder: asm(builder, "cvta.param.u64 $0, tensor_maps;", result=WORD, pure=True))
+_tensor_maps = operation(
+    word, [], lambda builder: asm(builder, "cvta.param.u64 $0, tensor_maps;", result=WORD, pure=True)
+)
 
 
 def _box(panel: Panel, sharers: int) -> tuple[int, int]:
@@ -68,6 +73,7 @@ def _fetcher(panel: Panel, sharers: int, index: int) -> Code:
 @dataclass(frozen=True)
 class Tma(Feed):
     cluster: int
+    resident: int
 
     @property
     def _moves_registers(self) -> bool:
@@ -80,8 +86,7 @@ class Tma(Feed):
     @property
     def launch(self) -> Launch:
         threads = (self.tile.warps + (4 if self._moves_registers else 1)) * WARP
-        resident = 2 if self.shared_bytes <= MOST_RESIDENT_BYTES and not self._moves_registers else 1
-        return Launch(threads, self.shared_bytes, resident, self.cluster, tensor_maps=2)
+        return Launch(threads, self.shared_bytes, self.resident, self.cluster, tensor_maps=2, waits_itself=True)
 
     def tensor_maps(self, a: Matrix, b: Matrix, grid: Grid, count: int) -> list[TensorMap]:
         def describe(x: Matrix, panel: Panel, step: int, sharers: int) -> TensorMap:
@@ -103,8 +108,11 @@ class Tma(Feed):
 
         def produce(grid: Grid, full: int, empty: int) -> None:
             slot, phase, rank = 0, 1, cuda.blockIdx.x % cluster
+            _prefetch_map(_tensor_maps())
+            _prefetch_map(_tensor_maps() + TENSOR_MAP_BYTES)
             for index in range(cuda.blockIdx.x // cluster, grid.tasks, cuda.gridDim.x // cluster):
                 task = find(grid, index, rank)
+                await_earlier()
                 for k in range(task.start, task.stop, depth):
                     stage, barrier = locate_shared(slot * stage_bytes), full + slot * BARRIER
                     _await(empty + slot * BARRIER, phase)
@@ -116,7 +124,13 @@ class Tma(Feed):
         return device_function(produce)
 
     def _consumer(self, store: Code) -> Code:
-        tile, cluster, stage_bytes, depth, lag = self.tile, self.cluster, self.stage_bytes, self.tile.a.depth, self.tile.lag
+        tile, cluster, stage_bytes, depth, lag = (
+            self.tile,
+            self.cluster,
+            self.stage_bytes,
+            self.tile.a.depth,
+            self.tile.lag,
+        )
         zeros, place, multiply, settle = tile.zeros(), tile.placer(), tile.multiplier(), tile.settler()
         find, advance, arrive = self.task_finder(), self._advancer(), _arrive_at if cluster > 1 else _arrive
 
@@ -130,6 +144,7 @@ class Tma(Feed):
             slot, phase, (at_a, at_b) = 0, 0, place(warp, cuda.threadIdx.x % WARP)
             for index in range(cuda.blockIdx.x // cluster, grid.tasks, cuda.gridDim.x // cluster):
                 task, sums, previous = find(grid, index, cuda.blockIdx.x % cluster), zeros(), -1
+                await_earlier()
                 for _ in range(task.start, task.stop, depth):
                     _await(full + slot * BARRIER, phase)
                     sums = multiply(sums, slot * stage_bytes, at_a, at_b)
@@ -138,7 +153,7 @@ class Tma(Feed):
                     previous = slot
                     slot, phase = advance(slot, phase)
                 sums = settle(sums)
-                if lag:
+                if lag and previous >= 0:
                     release(empty + previous * BARRIER)
                 store(result, grid, task, sums)
 
