@@ -9,6 +9,7 @@ from pyblas.arrays import level1 as _level1
 from pyblas.arrays import level2 as _level2
 from pyblas.arrays import level3 as _level3
 from pyblas.arrays import products as _products
+from pyblas.arrays import stacks as _stacks
 from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
 from pyblas.routines.routine import Interface as _Interface
@@ -19,6 +20,7 @@ _routine = _Interface(__name__, _ERRORS).routine
 
 gemm = _routine(_products.gemm, gpu=True)
 gemv = _routine(_products.gemv, gpu=True)
+matmul = _routine(_stacks.matmul)
 dot = _routine(_vectors.dot, gpu=True)
 fill = _routine(_vectors.fill, gpu=True)
 axpy = _routine(_level1.axpy)
@@ -72,6 +74,7 @@ __all__ = [
     "her2k",
     "herk",
     "iamax",
+    "matmul",
     "nrm2",
     "rot",
     "scal",

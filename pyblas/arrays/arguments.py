@@ -6,9 +6,10 @@ from pyblas.core.checks import require_writable
 from pyblas.core.dtypes import DType, float_type, output_types
 from pyblas.core.overlap import overlaps_itself
 from pyblas.core.scalars import Number, constant
-from pyblas.core.views import Array, Matrix, Shape, Spec, as_matrix, as_tensor, op
+from pyblas.core.views import Array, Matrix, Shape, Spec, as_matrix, as_tensor, op, with_axes_of
 from pyblas.jit.errors import Refusal, require
 from pyblas.jit.function import Code, generic, jit
+from pyblas.jit.system import replaced
 from pyblas.ops.device import allocate
 from pyblas.ops.filling import zeros
 from pyblas.routines.operands import Operand
@@ -51,6 +52,28 @@ def check_output_type(a: DType, b: DType, output: DType) -> None:
     if output.native not in allowed:
         choices = " or ".join(map(str, allowed))
         raise Refusal(TypeError, f"the output for {a} by {b} must have dtype {choices}, not {output}")
+
+
+def check_output_rank(out: Spec, ndim: int) -> None:
+    if out.ndim != ndim:
+        raise Refusal(ValueError, f"out must be {ndim}-dimensional, not {out.ndim}-dimensional")
+
+
+@generic
+def batch_shape(x: Spec, y: Spec, core: Any) -> Code:
+    """The shape to which x and y broadcast, with a 1 for each of the last `core` axes, which take no part."""
+    ones = (1,) * max(x.ndim, y.ndim)
+
+    def common(x: Array, y: Array, core: int) -> Shape:
+        shape, first, second = ones, with_axes_of(as_tensor(x), ones).shape, with_axes_of(as_tensor(y), ones).shape
+        for axis in range(len(ones) - core):
+            m, n = first[axis], second[axis]
+            message = "the shapes {} of {} and {} of {} do not broadcast"
+            require(m == n or m == 1 or n == 1, message, x.shape, x.name, y.shape, y.name)
+            shape = replaced(shape, axis, n if m == 1 else m)
+        return shape
+
+    return common
 
 
 @jit

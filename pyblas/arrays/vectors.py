@@ -9,34 +9,19 @@ from pyblas.arrays.arguments import (
     Output,
     Target,
     Value,
+    batch_shape,
+    check_output_rank,
     check_output_type,
     checked_output,
     require_target,
 )
 from pyblas.core.dtypes import INT64, output_types
 from pyblas.core.scalars import scalar
-from pyblas.core.views import Array, Shape, Spec, Tensor, as_matrix, as_tensor, op, with_axes_of
-from pyblas.jit.errors import Refusal, require
+from pyblas.core.views import Array, Spec, Tensor, as_matrix, as_tensor, op
+from pyblas.jit.errors import require
 from pyblas.jit.function import Code, generic, jit
-from pyblas.jit.system import replaced
 from pyblas.ops import filling, products
 from pyblas.ops.device import allocate
-
-
-@generic
-def _reduced_shape(x: Spec, y: Spec) -> Code:
-    """The shape to which x and y broadcast, with a last axis of 1."""
-    ones = (1,) * max(x.ndim, y.ndim)
-
-    def reduce(x: Array, y: Array) -> Shape:
-        shape, first, second = ones, with_axes_of(as_tensor(x), ones).shape, with_axes_of(as_tensor(y), ones).shape
-        for axis in range(len(ones) - 1):
-            m, n = first[axis], second[axis]
-            require(m == n or m == 1 or n == 1, "the shapes {} of x and {} of y do not broadcast", x.shape, y.shape)
-            shape = replaced(shape, axis, n if m == 1 else m)
-        return shape
-
-    return reduce
 
 
 @generic
@@ -45,8 +30,7 @@ def _dot(x: Spec, y: Spec, out: Spec | None, conj: Any, keepdims: Any) -> Code:
     ndim = max(x.ndim, y.ndim) - (keepdims is None)
     if out is not None:
         check_output_type(x.dtype, y.dtype, out.dtype)
-        if out.ndim != ndim:
-            raise Refusal(ValueError, f"out must be {ndim}-dimensional, not {out.ndim}-dimensional")
+        check_output_rank(out, ndim)
         output: Code = jit(lambda out, shape, device: checked_output(out, shape))
     elif ndim:
         output = jit(lambda out, shape, device: allocate(device, dtype, shape, False, "out"))
@@ -56,7 +40,7 @@ def _dot(x: Spec, y: Spec, out: Spec | None, conj: Any, keepdims: Any) -> Code:
     padding = (0,) * (keepdims is None)
 
     def batch(x: Array, y: Array, out: Array | None, conj: bool, keepdims: Any) -> Array:
-        shape = _reduced_shape(x, y)
+        shape = batch_shape(x, y, 1)
         result: Array = output(out, trimmed(shape), x.device)
         sums = Tensor(result.dtype, result.address, shape, result.strides + padding)
         products.dots(x.device, as_tensor(x), as_tensor(y), conj, sums)

@@ -69,6 +69,9 @@ cblas_cher2k, cblas_zher2k = _interface.family(level3.her2k, "cblas_?her2k", "cz
 cblas_strmm, cblas_dtrmm, cblas_ctrmm, cblas_ztrmm = _interface.family(level3.trmm, "cblas_?trmm")
 cblas_strsm, cblas_dtrsm, cblas_ctrsm, cblas_ztrsm = _interface.family(level3.trsm, "cblas_?trsm")
 cblas_sgemmtr, cblas_dgemmtr, cblas_cgemmtr, cblas_zgemmtr = _interface.family(level3.gemmtr, "cblas_?gemmtr")
+cblas_sgemm_batch_strided, cblas_dgemm_batch_strided, cblas_cgemm_batch_strided, cblas_zgemm_batch_strided = (
+    _interface.family(level3.gemm_batch_strided, "cblas_?gemm_batch_strided")
+)
 cblas_dsdot = _interface.routine(level1.dsdot, "cblas_dsdot", FLOAT32)
 cblas_sdsdot = _interface.routine(level1.sdsdot, "cblas_sdsdot", FLOAT32)
 cblas_gemm_s8s8s32 = _interface.routine(level3.gemm, "cblas_gemm_s8s8s32", INT8, gpu=True)

@@ -14,7 +14,7 @@ from pyblas.cblas.enums import (
 from pyblas.core.checks import require_increment, require_offset, require_writable
 from pyblas.core.increments import spans, strided
 from pyblas.core.storage import BANDED, PACKED, Stored, one_sided, packed_length, stored_op, triangle
-from pyblas.core.views import Array, Matrix, Spec, as_matrix, as_tensor, elements, flattened, is_dense, op
+from pyblas.core.views import Array, Matrix, Spec, Tensor, as_matrix, as_tensor, elements, flattened, is_dense, op, size
 from pyblas.jit.errors import require
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops.copies import copy
@@ -41,8 +41,8 @@ def require_trans(name: str, trans: int) -> None:
 
 
 @jit
-def require_size(name: str, size: int) -> None:
-    require(size >= 0, "{} must not be negative, but is {}", name, size)
+def require_size(name: str, value: int) -> None:
+    require(value >= 0, "{} must not be negative, but is {}", name, value)
 
 
 @jit
@@ -72,6 +72,22 @@ def matrix(pointer: Array, layout: int, trans: int, rows: int, cols: int, leadin
     pitch = (leading if lines > 1 else length) * itemsize
     stored = Matrix(memory.dtype, memory.address + offset * itemsize, lines, length, pitch, itemsize, False)
     return op(stored, by_columns, trans == CblasConjTrans)
+
+
+@jit
+def matrices(pointer: Array, first: Matrix, count: int, stride: int) -> Tensor:
+    """`count` matrices of `pointer` that are `stride` elements apart, from `first` on."""
+    name, itemsize = pointer.name, pointer.dtype.itemsize
+    require(stride >= 0, "stride{} must not be negative, but is {}", name, stride)
+    room = size(pointer.shape) - (first.address - pointer.address) // itemsize
+    length = ((first.rows - 1) * first.row_stride + (first.cols - 1) * first.col_stride) // itemsize + 1
+    is_empty = count == 0 or first.rows == 0 or first.cols == 0
+    message = "{} has {} elements, too few for {} matrices with stride{} = {}"
+    fits = is_empty or stride == 0 or spans(room, count, stride, length)
+    require(fits, message, name, size(pointer.shape), count, name, stride)
+    step = stride * itemsize if count > 1 and not is_empty else 0
+    shape = count, first.rows, first.cols
+    return Tensor(first.dtype, first.address, shape, (step, first.row_stride, first.col_stride))
 
 
 @jit

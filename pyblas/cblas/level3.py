@@ -8,18 +8,32 @@ from pyblas.cblas.arguments import (
     is_lower,
     is_right,
     is_unit,
+    matrices,
     matrix,
     require_layout,
     require_size,
     require_trans,
     written,
 )
-from pyblas.cblas.enums import CblasNoTrans
+from pyblas.cblas.enums import CblasConjTrans, CblasNoTrans
 from pyblas.core.checks import require_mirror, require_writable
+from pyblas.core.overlap import overlaps_itself
 from pyblas.core.scalars import Number, checked_real
 from pyblas.core.views import Array, Matrix, op
+from pyblas.jit.errors import require
 from pyblas.jit.function import jit
-from pyblas.ops import level3, products
+from pyblas.ops import batches, level3, products
+
+
+@jit
+def _require_product(layout: int, transa: int, transb: int, m: int, n: int, k: int, c: Array) -> None:
+    require_layout(layout)
+    require_trans("transa", transa)
+    require_trans("transb", transb)
+    require_size("m", m)
+    require_size("n", n)
+    require_size("k", k)
+    require_writable(c)
 
 
 @jit
@@ -47,15 +61,48 @@ def gemm(
     Raises ValueError for an illegal argument or an array that is too short, not contiguous or (c)
     read-only; and TypeError for another dtype.
     """
-    require_layout(layout)
-    require_trans("transa", transa)
-    require_trans("transb", transb)
-    require_size("m", m)
-    require_size("n", n)
-    require_size("k", k)
-    require_writable(c)
+    _require_product(layout, transa, transb, m, n, k, c)
     left, right = matrix(a, layout, transa, m, k, lda, offa), matrix(b, layout, transb, k, n, ldb, offb)
     products.gemm(a.device, alpha, left, right, beta, matrix(c, layout, CblasNoTrans, m, n, ldc, offc))
+
+
+@jit
+def gemm_batch_strided(
+    layout: Int,
+    transa: Int,
+    transb: Int,
+    m: Int,
+    n: Int,
+    k: Int,
+    alpha: Value,
+    a: Input,
+    lda: Int,
+    stridea: Int,
+    b: Input,
+    ldb: Int,
+    strideb: Int,
+    beta: Value,
+    c: Output,
+    ldc: Int,
+    stridec: Int,
+    batch_size: Int,
+    offa: Int = 0,
+    offb: Int = 0,
+    offc: Int = 0,
+) -> None:
+    """`batch_size` products of {dtype} as in gemm, whose matrices are a stride of elements apart.
+
+    A stride of 0 repeats a factor. The matrices of C must not overlap each other.
+    """
+    _require_product(layout, transa, transb, m, n, k, c)
+    require_size("batch_size", batch_size)
+    if batch_size == 0:  # the arrays may then be empty
+        return
+    left = matrices(a, matrix(a, layout, transa, m, k, lda, offa), batch_size, stridea)
+    right = matrices(b, matrix(b, layout, transb, k, n, ldb, offb), batch_size, strideb)
+    out = matrices(c, matrix(c, layout, CblasNoTrans, m, n, ldc, offc), batch_size, stridec)
+    require(not overlaps_itself(out), "the matrices of c overlap each other, with stridec = {}", stridec)
+    batches.matmul(a.device, alpha, left, right, beta, out, (transa == CblasConjTrans, transb == CblasConjTrans))
 
 
 @jit

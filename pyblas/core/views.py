@@ -13,6 +13,7 @@ from pyblas.jit.function import Code, describe, generic, jit
 from pyblas.jit.system import replaced
 
 Shape = tuple[int, ...]
+Steps = tuple[int, int, int]  # in a batch, the bytes from one matrix of a, of b and of c to the next
 
 
 class Matrix(NamedTuple):
@@ -106,6 +107,12 @@ def block(a: Matrix, i: int, j: int, rows: int, cols: int) -> Matrix:
     address = a.address + i * a.row_stride + j * a.col_stride
     rows, cols = min(rows, a.rows - i), min(cols, a.cols - j)
     return Matrix(a.dtype, address, rows, cols, a.row_stride, a.col_stride, a.conj)
+
+
+@jit
+def moved(a: Matrix, offset: int) -> Matrix:
+    """The matrix like `a` that starts so many bytes further on."""
+    return Matrix(a.dtype, a.address + offset, a.rows, a.cols, a.row_stride, a.col_stride, a.conj)
 
 
 @jit

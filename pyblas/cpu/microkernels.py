@@ -109,9 +109,7 @@ def packed_strip(scheme: Scheme) -> Code:
 def panel_multiplier(scheme: Scheme) -> Code:
     """c = alpha * a @ b + beta * c for a c of any size with contiguous rows, by the best strips."""
     rows, cols, lanes, vectors = scheme.rows, scheme.cols, scheme.lanes, scheme.vectors
-    # Real tiles come in even heights only, which halves the code and wastes at most one row.
-    grain = 1 if scheme.sum.is_complex or rows == 1 else 2
-    heights = [replace(scheme, rows=height) for height in range(grain, rows + 1, grain)]
+    grain, heights = scheme.heights[0], [replace(scheme, rows=height) for height in scheme.heights]
     wide = switch(*(strided_strip(tile, masked=False) for tile in heights))
     widths = range(1, vectors + 1)
     edge = switch(*(strided_strip(replace(tile, vectors=v), masked=True) for tile in heights for v in widths))

@@ -71,6 +71,12 @@ class Scheme:
         return self.vectors * self.lanes
 
     @property
+    def heights(self) -> range:
+        """The tiles for the last rows. Real ones are even, which halves the code and wastes at most one row."""
+        grain = 1 if self.sum.is_complex or self.rows % 2 else 2
+        return range(grain, self.rows + 1, grain)
+
+    @property
     def parts(self) -> int:
         """The registers per vector of sums: complex keeps re(a) * b and im(a) * b apart."""
         return 2 if self.sum.is_complex else 1

@@ -9,7 +9,7 @@ from typing import Any
 
 from pyblas.core.dtypes import NAMES, DType
 from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
-from pyblas.cpu import columns, norms, sweeps, triangles
+from pyblas.cpu import batches, columns, norms, sweeps, triangles
 from pyblas.cpu import dot as cpu_dot
 from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
@@ -78,6 +78,8 @@ allocate: Code = Service("allocate", _allocate, takes_device=True)
 
 # Kernels take operands that are not empty and that do not overlap the output.
 gemm = _kernel("gemm", cpu_gemm.gemm)
+# gemm_batch(device, alpha, a, b, beta, c, count, steps): see `Steps`. A step of 0 repeats a factor.
+gemm_batch = _kernel("gemm_batch", batches.gemm_batch)
 gemv = _kernel("gemv", cpu_gemv.gemv)
 dots = _kernel("dots", cpu_dot.dots)
 update = _kernel("update", cpu_elementwise.update)

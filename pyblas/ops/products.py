@@ -20,11 +20,11 @@ from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import device as kernels
 from pyblas.ops.copies import usable, usable_matrix
 
-INT32_MAX = 2**31 - 1
+INT32_MAX, ANY_LENGTH = 2**31 - 1, 1 << 62
 
 
 @generic
-def _check_range(a: Spec, b: Spec, out: Spec, alpha: Any, k: Any) -> Code:
+def check_range(a: Spec, b: Spec, out: Spec, alpha: Any, k: Any) -> Code:
     """Refuse an int32 output that 8-bit factors could overflow."""
     if not (a.dtype.is_8bit and b.dtype.is_8bit and out.dtype.native == INT32):
         return lambda a, b, out, alpha, k: None
@@ -37,10 +37,17 @@ def _check_range(a: Spec, b: Spec, out: Spec, alpha: Any, k: Any) -> Code:
     return check
 
 
-def _storing(kernel: Code, a: DType, b: DType, out: DType) -> Code:
+def longest_sum(a: DType, b: DType, out: DType) -> int:
+    """The largest k for which a kernel can write that output by itself; 0 if it never can."""
+    if out not in output_types(a, b):
+        return 0
+    return INT32_MAX // largest_product(a, b) if a.is_8bit else ANY_LENGTH
+
+
+def storing(kernel: Code, a: DType, b: DType, out: DType) -> Code:
     """`kernel` for any output, though it writes only some types, and sums 8-bit factors in int32."""
     sums = INT64 if a.is_8bit else sum_type(a)
-    longest = INT32_MAX // largest_product(a, b) if a.is_8bit else 1 << 62
+    longest = longest_sum(a, b, INT64) if a.is_8bit else ANY_LENGTH
     one, zero = sums.scalar(1), sums.scalar(0)
 
     @jit
@@ -58,7 +65,7 @@ def _storing(kernel: Code, a: DType, b: DType, out: DType) -> Code:
         else:
             kernel(device, alpha, a, b, beta, c)
 
-    if out not in output_types(a, b):
+    if not longest_sum(a, b, out):
         return in_two_passes
     return by_length if a.is_8bit and out != INT32 else kernel
 
@@ -67,12 +74,12 @@ def _product(kernel: Code) -> Code:
     @generic
     def choose(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
         left, right = factor_types(a.dtype, b.dtype)
-        scale, multiply = scale_type(c.dtype), _storing(kernel, left, right, c.dtype)
+        scale, multiply = scale_type(c.dtype), storing(kernel, left, right, c.dtype)
         zero = scale.scalar(0)
 
         def product(device: Any, alpha: Number, a: Matrix, b: Matrix, beta: Number, c: Matrix) -> None:
             factor, keep, out = scalar(alpha, scale), scalar(beta, scale), elements(c)
-            _check_range(a, b, c, alpha.real, a.cols)
+            check_range(a, b, c, alpha.real, a.cols)
             if c.rows == 0 or c.cols == 0:
                 return
             if factor != 0 and a.cols > 0:
@@ -108,7 +115,7 @@ def dots(device: Any, x: Spec, y: Spec, conj: Any, out: Spec) -> Code:
 
     def multiply(device: Any, x: Tensor, y: Tensor, conj: bool, out: Tensor) -> None:
         k = x.shape[-1]
-        _check_range(x, y, out, 1.0, k)
+        check_range(x, y, out, 1.0, k)
         if size(out.shape) and k:
             shape = out.shape[:-1] + (k,)
             first = broadcast(usable(device, x, left, may_overlap(x, out)), shape)

@@ -1,5 +1,7 @@
 """The routines that Netlib's testers do not call."""
 
+import itertools
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -30,3 +32,34 @@ def test_complex_rotations():
     cblas.cblas_zdrot(1, x, 1, y, 1, 2, 3)
     assert (x, y) == (6 + 2j, 4 - 3j)
     assert cblas.cblas_dcabs1(3 - 4j) == cblas.cblas_scabs1(-3 + 4j) == 7
+
+
+@pytest.mark.parametrize("layout", [cblas.CblasRowMajor, cblas.CblasColMajor])
+@pytest.mark.parametrize(("m", "n", "k", "strideb"), [(3, 4, 5, 1650), (3, 4, 5, 0), (35, 40, 37, 1650)])
+def test_a_strided_batch_is_a_loop_of_gemm(on, rng, layout, m, n, k, strideb):
+    a, b, c = whole(rng, (3, 6 * 1700), "complex128")
+    for transa, transb in itertools.product([cblas.CblasNoTrans, cblas.CblasConjTrans], repeat=2):
+        first, expected = (layout, transa, transb, m, n, k, 2j), c.copy()
+        for i in range(6):
+            cblas.cblas_zgemm(*first, a, 41, b, 40, -1, expected, 42, 1 + 1690 * i, strideb * i, 1700 * i)
+        on(cblas.cblas_zgemm_batch_strided)(*first, a, 41, 1690, b, 40, strideb, -1, c, 42, 1700, 6, offa=1)
+        assert np.array_equal(c, expected)
+
+
+@pytest.mark.parametrize(
+    ("stridea", "stridec", "count", "message"),
+    [
+        (5, 4, 3, "a has 12 elements, too few for 3 matrices with stridea = 5"),
+        (2**62, 4, 3, "too few"),
+        (-4, 4, 3, "stridea must not be negative"),
+        (4, 3, 3, "the matrices of c overlap each other"),
+        (4, 0, 3, "the matrices of c overlap each other"),
+        (4, 4, -1, "batch_size must not be negative"),
+    ],
+)
+def test_a_bad_batch(on, stridea, stridec, count, message):
+    a, c = np.ones(12, complex), np.zeros(12, complex)
+    first = cblas.CblasRowMajor, cblas.CblasNoTrans, cblas.CblasNoTrans, 2, 2, 2, 1
+    with pytest.raises(ValueError, match=message):
+        on(cblas.cblas_zgemm_batch_strided)(*first, a, 2, stridea, a, 2, 4, 0, c, 2, stridec, count)
+    assert not c.any()

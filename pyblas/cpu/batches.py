@@ -1,0 +1,147 @@
+"""Batches of products. Threads share the batch, and tiny matrices have kernels of their own."""
+
+from dataclasses import replace
+from typing import Any
+
+from pyblas.core.dtypes import sum_type
+from pyblas.core.views import Matrix, Spec, Steps, block, ceil_div, has_contiguous_rows, moved, transposed
+from pyblas.cpu.blocked import even_share
+from pyblas.cpu.gemm import STEPS_PER_THREAD, TINY, gemm
+from pyblas.cpu.microkernels import Panels, from_line, in_place
+from pyblas.cpu.packing import pack_b
+from pyblas.cpu.target import Scheme, gemm_scheme
+from pyblas.cpu.team import Tasks, run_job, threads_for
+from pyblas.cpu.tiles import add_outer, update_tile, zeros
+from pyblas.cpu.workspace import B_AREA, workspace
+from pyblas.jit.deferred import deferred
+from pyblas.jit.function import Code, generic, jit, outlined
+from pyblas.jit.library import exported_as_written
+from pyblas.jit.system import switch
+
+GROUP_BYTES = 8 << 10  # of matrices that are multiplied tile by tile together: they stay in L1
+TASKS_PER_THREAD = 8
+LEAST_STEPS = 16  # what a product costs, in vector multiply-adds, however small it is
+
+
+def _tile_of_each(scheme: Scheme) -> Code:
+    """`multiply(count, k, alpha, a, b, beta, c, steps)`: the same register tile of several products."""
+    empty, before_last = zeros(scheme), scheme.cols - scheme.lanes
+
+    @outlined
+    def multiply(count: int, k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, steps: Steps) -> None:
+        last = c.cols - before_last
+        for index in range(count):
+            tile, left, right = empty(), a.address + index * steps[0], b.address + index * steps[1]
+            for p in range(k):
+                tile = add_outer(tile, left, p * a.step, a.stride, c.rows, right, p * b.step, last)
+            update_tile(tile, alpha, a.conj, b.conj, beta, c.address + index * steps[2], c.row_stride, c.rows, last)
+
+    return multiply
+
+
+def _tiles_of_each(scheme: Scheme) -> Code:
+    """`multiply(count, alpha, a, b, beta, c, steps)`: several products whose b is in panels."""
+    # A masked access costs as much as a whole one, so the shortest rows get shorter vectors.
+    sizes = [size for size in (16, 32) if size < scheme.target.vector_bytes]
+    widths = [replace(scheme, vectors=1, target=replace(scheme.target, vector_bytes=size)) for size in sizes]
+    widths += [replace(scheme, vectors=vectors) for vectors in range(1, scheme.vectors + 1)]
+    tiles = switch(*(_tile_of_each(replace(tile, rows=rows)) for rows in scheme.heights for tile in widths))
+    limits, tallest, grain, cols = tuple(tile.cols for tile in widths), scheme.rows, scheme.heights[0], scheme.cols
+
+    @jit
+    def multiply(count: int, alpha: Any, a: Matrix, b: Panels, beta: Any, c: Matrix, steps: Steps) -> None:
+        rows = even_share(c.rows, tallest, grain)
+        for j in range(0, c.cols, cols):
+            width = 0
+            for limit in limits:
+                width += min(c.cols - j, cols) > limit
+            for i in range(0, c.rows, rows):
+                out = block(c, i, j, rows, cols)
+                left, right = from_line(in_place(a), i), from_line(b, j)
+                tiles(
+                    (out.rows - 1) // grain * len(limits) + width, count, a.cols, alpha, left, right, beta, out, steps
+                )
+
+    return multiply
+
+
+@jit
+def _shares(count: int, c: Matrix, k: int, lanes: int) -> tuple[int, int]:
+    """The threads for a batch, and the products in one task."""
+    steps = float(c.rows) * ceil_div(c.cols, lanes) * k + LEAST_STEPS
+    threads = threads_for(count * steps, STEPS_PER_THREAD)
+    return threads, ceil_div(count, TASKS_PER_THREAD * threads)
+
+
+@exported_as_written
+@generic
+def _tiny_batch(alpha: Any, a: Spec, *_: Any) -> Code:
+    scheme = gemm_scheme(a.dtype)
+    tiles, lanes, itemsize = _tiles_of_each(scheme), scheme.lanes, a.dtype.itemsize
+
+    @jit
+    def share(
+        tasks: Tasks, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps, length: int
+    ) -> None:
+        group = max(GROUP_BYTES // (itemsize * (c.rows * c.cols + a.cols * (c.rows + c.cols))), 1)
+        packs = not has_contiguous_rows(b)
+        group, panels = 1 if packs and steps[1] else group, in_place(transposed(b))
+        for task in tasks:
+            end = min((task + 1) * length, count)
+            for index in range(task * length, end, group):
+                lines = transposed(moved(b, index * steps[1]))
+                panels = pack_b(lines, workspace() + B_AREA) if packs else in_place(lines)
+                left, out = moved(a, index * steps[0]), moved(c, index * steps[2])
+                tiles(min(group, end - index), alpha, left, panels, beta, out, steps)
+
+    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
+        workspace()
+        threads, length = _shares(count, c, a.cols, lanes)
+        run_job(share, ceil_div(count, length), threads, (alpha, a, b, beta, c, count, steps, length))
+
+    return multiply
+
+
+@exported_as_written
+@generic
+def _any_batch(alpha: Any, a: Spec, *_: Any) -> Code:
+    lanes = gemm_scheme(sum_type(a.dtype)).lanes
+
+    @jit
+    def share(
+        tasks: Tasks, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps, length: int
+    ) -> None:
+        for task in tasks:
+            for index in range(1 + task * length, min(1 + (task + 1) * length, count)):
+                gemm(alpha, moved(a, index * steps[0]), moved(b, index * steps[1]), beta, moved(c, index * steps[2]))
+
+    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
+        workspace()
+        gemm(alpha, a, b, beta, c)  # this compiles all that the others need, which a job cannot do
+        threads, length = _shares(count, c, a.cols, lanes)
+        if count < 4 * threads and float(c.rows) * c.cols * a.cols > float(STEPS_PER_THREAD) * lanes * threads:
+            threads = 1  # a few large products share themselves out
+        run_job(share, ceil_div(count - 1, length), threads, (alpha, a, b, beta, c, count, steps, length))
+
+    return multiply
+
+
+_by_tiles, _one_by_one = deferred(_tiny_batch), deferred(_any_batch)
+
+
+@exported_as_written
+@generic
+def gemm_batch(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Code:
+    """`gemm_batch(alpha, a, b, beta, c, count, steps)`: `gemm` on matrices that are `steps` bytes apart."""
+    reads_in_place = a.dtype == b.dtype == c.dtype == sum_type(a.dtype)
+
+    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
+        if reads_in_place:
+            if max(c.rows, c.cols, a.cols) <= TINY:
+                if c.col_stride != c.dtype.itemsize:
+                    a, b, c, steps = transposed(b), transposed(a), transposed(c), (steps[1], steps[0], steps[2])
+                if has_contiguous_rows(c):
+                    return _by_tiles(alpha, a, b, beta, c, count, steps)
+        return _one_by_one(alpha, a, b, beta, c, count, steps)
+
+    return multiply
