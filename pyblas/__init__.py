@@ -9,17 +9,18 @@ from pyblas.arrays import level1 as _level1
 from pyblas.arrays import level2 as _level2
 from pyblas.arrays import level3 as _level3
 from pyblas.arrays import products as _products
+from pyblas.arrays import quantised as _quantised
 from pyblas.arrays import stacks as _stacks
 from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
-from pyblas.routines.routine import Interface as _Interface
+from pyblas.arrays.arguments import INTERFACE as _INTERFACE
+from pyblas.arrays.packing import pack
 
-_ERRORS = """Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
-and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result."""
-_routine = _Interface(__name__, _ERRORS).routine
+_routine = _INTERFACE.routine
 
 gemm = _routine(_products.gemm, gpu=True)
 gemv = _routine(_products.gemv, gpu=True)
+qgemm = _routine(_quantised.qgemm)
 matmul = _routine(_stacks.matmul)
 dot = _routine(_vectors.dot, gpu=True)
 fill = _routine(_vectors.fill, gpu=True)
@@ -76,6 +77,8 @@ __all__ = [
     "iamax",
     "matmul",
     "nrm2",
+    "pack",
+    "qgemm",
     "rot",
     "scal",
     "set_num_threads",

@@ -9,7 +9,7 @@ def gemm(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, t
 
     `trans_a` and `trans_b` choose op: False or "N" for the matrix itself, True or "T" for its
     transpose, and "C" for its conjugate transpose. 8-bit factors are summed exactly, and c may then
-    be int32 (the default), int64, float32, int8 or uint8.
+    be int32 (the default), int64, float32, int8 or uint8. b may come from `pack`.
 
     Raises ValueError for shapes that do not match, a bad flag, a c that cannot be written, or a
     non-zero beta with no c; and TypeError for an unsupported dtype.
@@ -28,6 +28,35 @@ def gemv(a: Any, x: Any, y: Any = None, alpha: complex = 1, beta: complex = 0, t
 
     Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
     and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
+    """
+
+def qgemm(a: Any, b: Any, c: Any = None, scale_a: Any = 1, scale_b: Any = 1, zero_a: Any = 0, zero_b: Any = 0, bias: Any = None, trans_a: bool | str = False, trans_b: bool | str = False, dtype: complex = <class 'numpy.float32'>, zero_c: complex = 0) -> Any:
+    """Return c = scale_a * scale_b * ((op(a) - zero_a) @ (op(b) - zero_b)) + bias, for 8-bit a and b.
+
+    The product is exact. The rest is in float32, from left to right and not fused. A scale or a zero
+    point is a scalar, or has one value per row (`_a`) or column (`_b`) of the result; `bias` goes by
+    column. The result has the dtype of c, or else `dtype`: float32, int8 or uint8. An 8-bit result has
+    `zero_c` added, and is then rounded to the nearest integer, with ties to even, and saturated.
+
+    Raises ValueError for shapes or lengths that do not match, a zero point that its dtype cannot hold,
+    or a c that cannot be written; and TypeError for an unsupported dtype.
+
+    >>> qgemm(numpy.uint8([[130, 131]]), numpy.int8([[1, 2], [3, 4]]), zero_a=128, scale_b=[0.5, 2], bias=[0, 1])
+    array([[ 5.5, 33. ]], dtype=float32)
+    """
+
+def matmul(a: Any, b: Any, out: Any = None) -> Any:
+    """Return a @ b, with the shapes and broadcasting of `numpy.matmul` and the dtypes of `gemm`.
+
+    The last two axes hold the matrices. A vector is a row on the left and a column on the right. Two
+    vectors give a Python scalar on the host and a 0-d array on a GPU. b may come from `pack`.
+
+    Raises ValueError for shapes that do not match, or an out that cannot be written; and TypeError
+    for an unsupported dtype.
+
+    >>> matmul([[[1, 2]], [[3, 4]]], [10, 1])
+    array([[12],
+           [34]])
     """
 
 def dot(x: Any, y: Any, out: Any = None, conj: bool = False, keepdims: bool = False) -> Any:

@@ -55,3 +55,27 @@ def saturated(sums, alpha, beta, c):
     with np.errstate(all="ignore"):
         value = np.float32(alpha) * sums.astype(np.float32) + np.float32(beta) * c.astype(np.float32)
     return np.nan_to_num(np.rint(value)).clip(np.iinfo(c.dtype).min, np.iinfo(c.dtype).max).astype(c.dtype)
+
+
+def quantised(a, b, dtype, scale_a=1, scale_b=1, zero_a=0, zero_b=0, bias=None, zero_c=0):
+    """The rule of qgemm."""
+    sums = exact(a.astype(int) - np.reshape(zero_a, (-1, 1)), b.astype(int) - zero_b)
+    value = np.float32(scale_a).reshape(-1, 1) * np.float32(scale_b) * sums.astype(int).astype(np.float32)
+    value = value if bias is None else value + np.float32(bias)
+    if dtype == "float32":
+        return value
+    return np.rint(value + np.float32(zero_c)).clip(np.iinfo(dtype).min, np.iinfo(dtype).max).astype(dtype)
+
+
+def quantisation(rng, a, b, dtype, per_line):
+    """Arguments for qgemm, with which an 8-bit result mostly stays in range."""
+    (m, k), n = a.shape, b.shape[1]
+    given = {
+        "scale_a": np.float32(rng.uniform(0.5, 1, m + 1) / (k + 1)),
+        "scale_b": np.float32(rng.uniform(-0.02, 0.02, n + 1)),
+        "zero_a": whole(rng, m + 1, a.dtype),
+        "zero_b": whole(rng, n + 1, b.dtype),
+        "bias": normal(rng, n + 1, "float32"),
+    }
+    given = {name: values[1:] if per_line else values[0].item() for name, values in given.items()}
+    return given | {"zero_c": {"float32": 0, "int8": -7, "uint8": 120}[dtype]}

@@ -13,11 +13,18 @@ from pyblas.jit.system import replaced
 from pyblas.ops.device import allocate
 from pyblas.ops.filling import zeros
 from pyblas.routines.operands import Operand
+from pyblas.routines.packed import Packable
 from pyblas.routines.parameters import Choice, Integer, Scalar, Switch
+from pyblas.routines.routine import Interface
 
+_ERRORS = """Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
+and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result."""
+INTERFACE = Interface("pyblas", _ERRORS)
 AS_IS, TRANSPOSED, ADJOINT = range(3)
 
 Input = Annotated[Array, Operand(has_axis=True)]
+Factor = Annotated[Array, Packable(ndim=2)]
+Factors = Annotated[Array, Packable(has_axis=True)]
 InputVector = Annotated[Array, Operand(ndim=1)]
 InputMatrix = Annotated[Array, Operand(ndim=2)]
 Target = Annotated[Array, Operand(is_output=True)]
@@ -38,6 +45,17 @@ Trans = Annotated[
 @jit
 def operand(a: Array, trans: int) -> Matrix:
     return op(as_matrix(a), trans != AS_IS, trans == ADJOINT)
+
+
+@generic
+def factor(b: Spec, trans: int) -> Code:
+    """`operand` for a b that may be packed."""
+
+    def packed(b: Array, trans: int) -> Matrix:
+        require(trans == AS_IS, "b is packed, so trans_b must be False; give the flag to pack instead")
+        return as_matrix(b)
+
+    return packed if b.dtype.packed else operand
 
 
 @jit

@@ -1,12 +1,14 @@
 """Matrix products."""
 
 from pyblas.arrays.arguments import (
+    Factor,
     InputMatrix,
     InputVector,
     OutputMatrix,
     OutputVector,
     Trans,
     Value,
+    factor,
     operand,
     product_output,
 )
@@ -20,7 +22,7 @@ from pyblas.ops import products
 @jit
 def gemm(
     a: InputMatrix,
-    b: InputMatrix,
+    b: Factor,
     c: OutputMatrix = None,
     alpha: Value = 1,
     beta: Value = 0,
@@ -31,7 +33,7 @@ def gemm(
 
     `trans_a` and `trans_b` choose op: False or "N" for the matrix itself, True or "T" for its
     transpose, and "C" for its conjugate transpose. 8-bit factors are summed exactly, and c may then
-    be int32 (the default), int64, float32, int8 or uint8.
+    be int32 (the default), int64, float32, int8 or uint8. b may come from `pack`.
 
     Raises ValueError for shapes that do not match, a bad flag, a c that cannot be written, or a
     non-zero beta with no c; and TypeError for an unsupported dtype.
@@ -39,7 +41,7 @@ def gemm(
     >>> gemm([[1.0, 2.0]], [[3.0, 4.0]], trans_b=True)
     array([[11.]])
     """
-    left, right = operand(a, trans_a), operand(b, trans_b)
+    left, right = operand(a, trans_a), factor(b, trans_b)
     require_conformable(left, right)
     out: Array = product_output(a, b, c, "c", (left.rows, right.cols), beta)
     products.gemm(a.device, alpha, left, right, beta, as_matrix(out))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyblas.arrays.arguments import Input, Output, batch_shape, check_output_rank, product_output
+from pyblas.arrays.arguments import Factors, Input, Output, batch_shape, check_output_rank, product_output
 from pyblas.core.dtypes import output_types
 from pyblas.core.scalars import constant
 from pyblas.core.views import Array, Spec, Tensor, as_matrix
@@ -54,11 +54,11 @@ def _matmul(a: Spec, b: Spec, out: Spec | None) -> Code:
 
 
 @jit
-def matmul(a: Input, b: Input, out: Output = None) -> Any:
+def matmul(a: Input, b: Factors, out: Output = None) -> Any:
     """Return a @ b, with the shapes and broadcasting of `numpy.matmul` and the dtypes of `gemm`.
 
     The last two axes hold the matrices. A vector is a row on the left and a column on the right. Two
-    vectors give a Python scalar on the host and a 0-d array on a GPU.
+    vectors give a Python scalar on the host and a 0-d array on a GPU. b may come from `pack`.
 
     Raises ValueError for shapes that do not match, or an out that cannot be written; and TypeError
     for an unsupported dtype.

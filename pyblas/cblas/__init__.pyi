@@ -1060,6 +1060,42 @@ def cblas_zgemmtr(layout: int, uplo: int, transa: int, transb: int, n: int, k: i
     read-only output; and TypeError for another dtype.
     """
 
+def cblas_sgemm_batch_strided(layout: int, transa: int, transb: int, m: int, n: int, k: int, alpha: complex, a: Any, lda: int, stridea: int, b: Any, ldb: int, strideb: int, beta: complex, c: Any, ldc: int, stridec: int, batch_size: int, offa: int = 0, offb: int = 0, offc: int = 0) -> Any:
+    """`batch_size` products of float32 as in gemm, whose matrices are a stride of elements apart.
+
+    A stride of 0 repeats a factor. The matrices of C must not overlap each other.
+
+    Raises ValueError for an illegal argument, or for an array that is too short, not contiguous, or a
+    read-only output; and TypeError for another dtype.
+    """
+
+def cblas_dgemm_batch_strided(layout: int, transa: int, transb: int, m: int, n: int, k: int, alpha: complex, a: Any, lda: int, stridea: int, b: Any, ldb: int, strideb: int, beta: complex, c: Any, ldc: int, stridec: int, batch_size: int, offa: int = 0, offb: int = 0, offc: int = 0) -> Any:
+    """`batch_size` products of float64 as in gemm, whose matrices are a stride of elements apart.
+
+    A stride of 0 repeats a factor. The matrices of C must not overlap each other.
+
+    Raises ValueError for an illegal argument, or for an array that is too short, not contiguous, or a
+    read-only output; and TypeError for another dtype.
+    """
+
+def cblas_cgemm_batch_strided(layout: int, transa: int, transb: int, m: int, n: int, k: int, alpha: complex, a: Any, lda: int, stridea: int, b: Any, ldb: int, strideb: int, beta: complex, c: Any, ldc: int, stridec: int, batch_size: int, offa: int = 0, offb: int = 0, offc: int = 0) -> Any:
+    """`batch_size` products of complex64 as in gemm, whose matrices are a stride of elements apart.
+
+    A stride of 0 repeats a factor. The matrices of C must not overlap each other.
+
+    Raises ValueError for an illegal argument, or for an array that is too short, not contiguous, or a
+    read-only output; and TypeError for another dtype.
+    """
+
+def cblas_zgemm_batch_strided(layout: int, transa: int, transb: int, m: int, n: int, k: int, alpha: complex, a: Any, lda: int, stridea: int, b: Any, ldb: int, strideb: int, beta: complex, c: Any, ldc: int, stridec: int, batch_size: int, offa: int = 0, offb: int = 0, offc: int = 0) -> Any:
+    """`batch_size` products of complex128 as in gemm, whose matrices are a stride of elements apart.
+
+    A stride of 0 repeats a factor. The matrices of C must not overlap each other.
+
+    Raises ValueError for an illegal argument, or for an array that is too short, not contiguous, or a
+    read-only output; and TypeError for another dtype.
+    """
+
 def cblas_dsdot(n: int, x: Any, incx: int, y: Any, incy: int, offx: int = 0, offy: int = 0) -> Any:
     """Return the sum of x * y over n elements of float32, computed in float64.
 

@@ -1,18 +1,18 @@
 """Element types, and the types in which products of them are summed and stored."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property, reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.imputils import lower_constant
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
-from numba.extending import lower_getattr, models, register_model
+from numba.extending import lower_getattr
 
+from pyblas.jit.constants import Constant, ConstantType
 from pyblas.jit.errors import Refusal
-from pyblas.jit.function import Context, describe
+from pyblas.jit.function import Context, generic
 
 NAMES = (
     *("float32", "float64", "complex64", "complex128", "float16", "bfloat16"),
@@ -21,17 +21,15 @@ NAMES = (
 
 
 @dataclass(frozen=True)
-class DType:
+class DType(Constant):
     """An element type. Unlike NumPy's and Numba's, it covers bfloat16 and both byte orders."""
 
     name: str
     swapped: bool = False
+    packed: bool = False  # whether the elements lie in the CPU's panels, where strides find only the corners
 
     def __repr__(self) -> str:
-        return "byte-swapped " * self.swapped + self.name
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return DType, (self.name, self.swapped)  # without the cached properties, which refer back to it
+        return "byte-swapped " * self.swapped + "packed " * self.packed + self.name
 
     @cached_property
     def is_half(self) -> bool:
@@ -55,7 +53,11 @@ class DType:
 
     @cached_property
     def native(self) -> "DType":
-        return replace(self, swapped=False)
+        return DType(self.name)
+
+    @cached_property
+    def as_packed(self) -> "DType":
+        return DType(self.name, packed=True)
 
     @cached_property
     def value(self) -> "DType":
@@ -80,50 +82,23 @@ class DType:
         """The Numba type of an element in memory. Numba has no 16-bit floats, so those are bits."""
         return types.uint16 if self.is_half else self.numba
 
-    @cached_property
-    def _numba_type_(self) -> "DTypeConstant":
-        return DTypeConstant(self)
-
 
 FLOAT32, FLOAT64, COMPLEX64, COMPLEX128 = map(DType, NAMES[:4])
 INT8, UINT8, INT32, UINT32, INT64 = map(DType, ("int8", "uint8", "int32", "uint32", "int64"))
 PRECISIONS = {"s": FLOAT32, "d": FLOAT64, "c": COMPLEX64, "z": COMPLEX128}
 
 
-class DTypeConstant(types.Type):
-    """The Numba type of one `DType`, which therefore takes no room at run time."""
-
-    def __init__(self, value: DType) -> None:
-        super().__init__(repr(value))
-        self.value = value
-
-
-@register_model(DTypeConstant)
-class _Model(models.StructModel):
-    def __init__(self, manager: Any, kind: DTypeConstant) -> None:
-        super().__init__(manager, kind, [])
-
-
 @infer_getattr
 class _Attributes(AttributeTemplate):
-    key = DTypeConstant
+    key = ConstantType
 
-    def resolve_itemsize(self, _: DTypeConstant) -> types.Type:
+    def resolve_itemsize(self, _: ConstantType) -> types.Type:
         return types.intp
 
 
-@lower_constant(DTypeConstant)
-def _constant(context: Context, builder: ir.IRBuilder, kind: DTypeConstant, _: DType) -> ir.Value:
-    return context.get_constant_null(kind)
-
-
-@lower_getattr(DTypeConstant, "itemsize")
-def _itemsize(context: Context, builder: ir.IRBuilder, kind: DTypeConstant, _: Any) -> ir.Value:
+@lower_getattr(ConstantType, "itemsize")
+def _itemsize(context: Context, builder: ir.IRBuilder, kind: ConstantType, _: Any) -> ir.Value:
     return context.get_constant(types.intp, kind.value.itemsize)
-
-
-describe.register(DType, lambda dtype: dtype)
-describe.register(DTypeConstant, lambda kind: kind.value)
 
 
 @cache
@@ -132,6 +107,12 @@ def named(name: str, argument: str, swapped: bool = False) -> DType:
     if name not in NAMES:
         raise Refusal(TypeError, f"{argument} must hold floats, complex numbers or integers, not {name}")
     return DType(name, swapped)
+
+
+@generic
+def dtype_index(dtype: DType) -> int:
+    """Its place in `NAMES`."""
+    return NAMES.index(dtype.name)
 
 
 def promoted(a: DType, b: DType) -> DType:
@@ -157,11 +138,18 @@ def float_type(*dtypes: DType) -> DType:
 def factor_types(a: DType, b: DType) -> tuple[DType, DType]:
     """The types in which kernels take the two factors of a product."""
     if a.is_8bit and b.is_8bit:
-        return a, b
+        return a.native, b.native
     if a.is_half and a.name == b.name:
         return a.native, b.native
     common = promoted(a, b).value
     return (UINT32, UINT32) if common.name == "uint16" else (common, common)
+
+
+def operand_types(a: DType, b: DType) -> tuple[DType, DType]:
+    """`factor_types`, but a packed b stays as it is if its panels suit them."""
+    (left, right), own = factor_types(a, b), factor_types(b, b)[1]
+    suits = b.packed and sum_type(right) == sum_type(own) and right.is_8bit == b.is_8bit
+    return left, b if suits else right
 
 
 def sum_type(factor: DType) -> DType:
@@ -189,4 +177,4 @@ def scale_type(output: DType) -> DType:
 
 def largest_product(a: DType, b: DType) -> int:
     """The largest magnitude of the product of two 8-bit values."""
-    return (128 if a == INT8 else 255) * (128 if b == INT8 else 255)
+    return (128 if a.native == INT8 else 255) * (128 if b.native == INT8 else 255)

@@ -38,7 +38,7 @@ def output_rule(total: DType, output: DType, dialect: Dialect) -> Code:
     A caller that must not read an operand, because its factor is 0, passes 0 in its place.
     """
     scale = scale_type(output)
-    times, cast, stored = scaler(scale, dialect), scale.scalar, output.scalar
+    times, cast = scaler(scale, dialect), scale.scalar
     drop_imaginary = total.is_complex and not output.is_complex
 
     def combine(alpha: Any, x: Any, beta: Any, old: Any) -> Any:
@@ -48,11 +48,39 @@ def output_rule(total: DType, output: DType, dialect: Dialect) -> Code:
     combined: Code = dialect.compile(combine)
     if not output.is_8bit:
         return combined
+    saturate = saturator(output, dialect)
+    return dialect.compile(lambda alpha, x, beta, old: saturate(combined(alpha, x, beta, old)))
+
+
+def quantised_rule(total: DType, output: DType, dialect: Dialect) -> Code:
+    """`rule(sum, k, row, column, bias, zero_c)`: the element of a quantised product that `output` stores.
+
+    `sum` is that of the factors as they are stored. `row` is a's (scale, zero point, sum of the row), and
+    `column` is b's. Integers may wrap on the way, since the exact result fits in `total`.
+    """
+    times, cast = dialect.multiply, total.scalar
+
+    def dequantise(x: Any, k: int, row: Any, column: Any, bias: Any, zero_c: Any) -> Any:
+        (scale_a, zero_a, sum_a), (scale_b, zero_b, sum_b) = row, column
+        exact = cast(x - np.int64(zero_a) * sum_b - np.int64(zero_b) * (sum_a - k * np.int64(zero_a)))
+        return times(times(scale_a, scale_b), float32(exact)) + bias
+
+    value: Code = dialect.compile(dequantise)
+    if not output.is_8bit:
+        return value
+    saturate = saturator(output, dialect)
+    return dialect.compile(
+        lambda x, k, row, column, bias, zero_c: saturate(value(x, k, row, column, bias, zero_c) + zero_c)
+    )
+
+
+def saturator(output: DType, dialect: Dialect) -> Code:
+    """`saturate(value)`: the nearest value of an 8-bit type, with ties to even. NaN gives 0."""
+    stored = output.scalar
     low, high = float32(np.iinfo(stored).min), float32(np.iinfo(stored).max)
     rounder = float32(1.5 * 2**23)  # a sum with this has no bits left for a fraction
 
-    def saturate(alpha: Any, x: Any, beta: Any, old: Any) -> Any:
-        value = combined(alpha, x, beta, old)
+    def saturate(value: Any) -> Any:
         value = high if value > high else low if value < low else value if value == value else float32(0)
         return stored(np.int32((value + rounder) - rounder))
 

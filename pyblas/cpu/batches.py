@@ -6,10 +6,11 @@ from typing import Any
 from pyblas.core.dtypes import sum_type
 from pyblas.core.views import Matrix, Spec, Steps, block, ceil_div, has_contiguous_rows, moved, transposed
 from pyblas.cpu.blocked import even_share
-from pyblas.cpu.gemm import STEPS_PER_THREAD, TINY, gemm
-from pyblas.cpu.microkernels import Panels, from_line, in_place
-from pyblas.cpu.packing import pack_b
-from pyblas.cpu.target import Scheme, gemm_scheme
+from pyblas.cpu.gemm import TINY, gemm, reads_in_place
+from pyblas.cpu.methods import STEPS_PER_THREAD
+from pyblas.cpu.packing import packed_at
+from pyblas.cpu.panels import Panels, from_line, in_place
+from pyblas.cpu.target import TARGET, Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.cpu.workspace import B_AREA, workspace
@@ -76,8 +77,8 @@ def _shares(count: int, c: Matrix, k: int, lanes: int) -> tuple[int, int]:
 @exported_as_written
 @generic
 def _tiny_batch(alpha: Any, a: Spec, *_: Any) -> Code:
-    scheme = gemm_scheme(a.dtype)
-    tiles, lanes, itemsize = _tiles_of_each(scheme), scheme.lanes, a.dtype.itemsize
+    scheme = gemm_scheme(a.dtype, a.dtype)
+    tiles, layout, lanes, itemsize = _tiles_of_each(scheme), scheme.right, scheme.lanes, a.dtype.itemsize
 
     @jit
     def share(
@@ -90,7 +91,7 @@ def _tiny_batch(alpha: Any, a: Spec, *_: Any) -> Code:
             end = min((task + 1) * length, count)
             for index in range(task * length, end, group):
                 lines = transposed(moved(b, index * steps[1]))
-                panels = pack_b(lines, workspace() + B_AREA) if packs else in_place(lines)
+                panels = packed_at(layout, lines, workspace() + B_AREA) if packs else in_place(lines)
                 left, out = moved(a, index * steps[0]), moved(c, index * steps[2])
                 tiles(min(group, end - index), alpha, left, panels, beta, out, steps)
 
@@ -105,7 +106,7 @@ def _tiny_batch(alpha: Any, a: Spec, *_: Any) -> Code:
 @exported_as_written
 @generic
 def _any_batch(alpha: Any, a: Spec, *_: Any) -> Code:
-    lanes = gemm_scheme(sum_type(a.dtype)).lanes
+    lanes = TARGET.vector_bytes // sum_type(a.dtype).itemsize
 
     @jit
     def share(
@@ -133,10 +134,10 @@ _by_tiles, _one_by_one = deferred(_tiny_batch), deferred(_any_batch)
 @generic
 def gemm_batch(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Code:
     """`gemm_batch(alpha, a, b, beta, c, count, steps)`: `gemm` on matrices that are `steps` bytes apart."""
-    reads_in_place = a.dtype == b.dtype == c.dtype == sum_type(a.dtype)
+    can_be_tiny = reads_in_place(a, b, c)
 
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
-        if reads_in_place:
+        if can_be_tiny:
             if max(c.rows, c.cols, a.cols) <= TINY:
                 if c.col_stride != c.dtype.itemsize:
                     a, b, c, steps = transposed(b), transposed(a), transposed(c), (steps[1], steps[0], steps[2])

@@ -10,21 +10,27 @@ Only the blocks of k decide how a sum is rounded, so the other two are free to s
 
 from typing import Any, NamedTuple
 
-from pyblas.core.views import Matrix, Spec, block, ceil_div, round_up, transposed
-from pyblas.cpu.microkernels import Panels, from_line, in_place, multiply_panels
-from pyblas.cpu.packing import STEP_MULTIPLE, pack_a, pack_b
-from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, gemm_scheme, packed_type
+from pyblas.core.dtypes import INT32
+from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, round_up, transposed
+from pyblas.cpu.microkernels import multiply_panels
+from pyblas.cpu.packing import pack, packed_at, shift_of
+from pyblas.cpu.panels import Panels, from_line, in_place, panels_at
+from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job
 from pyblas.cpu.workspace import A_AREA, B_AREA, workspace
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported_as_written
+from pyblas.jit.system import spill
 
 PANELS_PER_TASK = 8  # rows of A: few enough to even out the threads, enough to be worth claiming
+MOST_TASK_ROWS = 64
 
 
 class Method(NamedTuple):
-    """The length of a block of k, and which factors are packed. The others are read in place."""
+    """The most rows and columns of a block, its length along k, and which factors are packed on the way."""
 
+    rows: int
+    cols: int
     depth: int
     pack_a: bool
     pack_b: bool
@@ -36,39 +42,57 @@ def even_share(count: int, most: int, multiple: int) -> int:
     return round_up(ceil_div(count, ceil_div(count, max(most // multiple, 1) * multiple)), multiple)
 
 
+def _b_reader(scheme: Scheme, is_packed: bool, needs_sums: bool) -> Code:
+    """`read(lines, packs)`: a block's columns as panels."""
+    layout, nr, word, step = scheme.right, scheme.cols, scheme.right.word, scheme.cols * scheme.right.word
+    one, zero = INT32.scalar(1), INT32.scalar(0)
+    if is_packed:
+        return jit(lambda lines, packs: Panels(lines.address, lines.row_stride, word, step, False, 0))
+    if not needs_sums:
+        return jit(lambda lines, packs: packed_at(layout, lines, workspace() + B_AREA) if packs else in_place(lines))
+
+    @jit
+    def with_sums(lines: Matrix, packs: bool) -> Panels:
+        panels, ones = packed_at(layout, lines, workspace() + B_AREA), Panels(spill(0x01010101), 0, 0, 0, False, 0)
+        for j in range(0, lines.rows, nr):
+            panel = from_line(panels, j)
+            multiply_panels(scheme, lines.cols, one, ones, panel, zero, dense(INT32, panel.address - 4 * nr, 1, nr))
+        return panels
+
+    return with_sums
+
+
 @exported_as_written
 @generic
-def multiply_blocked(alpha: Any, a: Spec, *_: Any) -> Code:
-    """`multiply_blocked(alpha, a, b, beta, c, method, threads)`: c = alpha * a @ b + beta * c."""
-    packed = packed_type(a.dtype)
-    scheme = gemm_scheme(packed)
-    mr, nr, group, itemsize = scheme.rows, scheme.cols, scheme.group, scheme.sum.itemsize
-    task_rows, one = PANELS_PER_TASK * mr, scheme.sum.scalar(1)
+def multiply_blocked(scheme: Scheme, alpha: Any, a: Spec, b: Spec, *_: Any) -> Code:
+    """`multiply_blocked(scheme, alpha, a, b, beta, c, method, threads)`: c = alpha * a @ b + beta * c."""
+    mr, nr, left, one = scheme.rows, scheme.cols, scheme.left, scheme.sum.scalar(1)
+    task_rows, shift = min(PANELS_PER_TASK * mr, round_up(MOST_TASK_ROWS, mr)), shift_of(a.dtype, left)
+    read_b = _b_reader(scheme, b.dtype.packed, shift != 0)
+    later_shift = 0 if b.dtype.packed else shift  # the sums of a b that is packed ahead cover all of k
 
     @jit
     def pack_rows(tasks: Tasks, a: Matrix, rows: int, target: Panels) -> None:
         for task in tasks:
-            pack_a(block(a, task * rows, 0, rows, a.cols), from_line(target, task * rows).address)
+            pack(left, block(a, task * rows, 0, rows, a.cols), from_line(target, task * rows))
 
     @jit
     def multiply_columns(
         tasks: Tasks, alpha: Any, a: Panels, b: Matrix, beta: Any, c: Matrix, nc: int, packs: bool
     ) -> None:
-        steps, tasks_per_block = ceil_div(b.rows, group), ceil_div(c.rows, task_rows)
-        held, panels = -1, a
+        tasks_per_block, held, panels = ceil_div(c.rows, task_rows), -1, a
         for task in tasks:
             i, j = task % tasks_per_block * task_rows, task // tasks_per_block * nc
             if j != held:
-                held, lines = j, transposed(block(b, 0, j, b.rows, nc))
-                panels = pack_b(lines, workspace() + B_AREA) if packs else in_place(lines)
-            multiply_panels(packed, steps, alpha, from_line(a, i), panels, beta, block(c, i, j, task_rows, nc))
+                held, panels = j, read_b(transposed(block(b, 0, j, b.rows, nc)), packs)
+            multiply_panels(scheme, b.rows, alpha, from_line(a, i), panels, beta, block(c, i, j, task_rows, nc))
 
-    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, method: Method, threads: int) -> None:
-        line_bytes = round_up(ceil_div(method.depth, group), STEP_MULTIPLE) * itemsize
-        mc = even_share(c.rows, A_BLOCK_BYTES // line_bytes, mr) if method.pack_a else c.rows
+    def multiply(
+        scheme: Scheme, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, method: Method, threads: int
+    ) -> None:
+        mc = even_share(c.rows, method.rows, mr) if method.pack_a else c.rows
         # Narrower blocks spare threads from packing the same columns, but A is read once per block.
-        widest = min(B_BLOCK_BYTES // line_bytes, max(ceil_div(c.cols, threads) + nr - 1, 4 * nr))
-        nc = even_share(c.cols, widest, nr)
+        nc = even_share(c.cols, min(method.cols, max(ceil_div(c.cols, threads) + nr - 1, 4 * nr)), nr)
         for i in range(0, c.rows, mc):
             out = block(c, i, 0, mc, c.cols)
             tasks = ceil_div(out.rows, task_rows) * ceil_div(out.cols, nc)
@@ -76,8 +100,7 @@ def multiply_blocked(alpha: Any, a: Spec, *_: Any) -> Code:
                 lines = block(a, i, p, mc, method.depth)
                 panels = in_place(lines)
                 if method.pack_a:
-                    pitch = round_up(ceil_div(lines.cols, group), STEP_MULTIPLE) * itemsize
-                    panels = Panels(workspace() + A_AREA, pitch, itemsize, mr * itemsize, a.conj)
+                    panels = panels_at(left, workspace() + A_AREA, lines.cols, a.conj, later_shift if p else shift)
                     rows = round_up(ceil_div(lines.rows, 2 * threads - 1), mr)
                     run_job(pack_rows, ceil_div(lines.rows, rows), threads, (lines, rows, panels))
                 right, scale = block(b, p, 0, method.depth, b.cols), one if p else beta

@@ -5,10 +5,11 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from pyblas.core.dtypes import DType, DTypeConstant
+from pyblas.core.dtypes import DType
 from pyblas.core.lanes import Value, lane_type, reordered
 from pyblas.core.rounding import HALVES, Dialect
 from pyblas.cpu.simd import Simd
+from pyblas.jit.constants import ConstantType
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
 from pyblas.jit.system import word
 
@@ -16,7 +17,7 @@ DIALECT = Dialect(jit, jit(lambda x, y: x * y))  # LLVM fuses only where it is t
 
 
 @primitive
-def _read(kind: DTypeConstant, *_: types.Type) -> Call:
+def _read(kind: ConstantType, *_: types.Type) -> Call:
     dtype = kind.value
     lane = lane_type(dtype)
 
@@ -30,7 +31,7 @@ def _read(kind: DTypeConstant, *_: types.Type) -> Call:
 
 
 @primitive
-def _write(kind: DTypeConstant, *_: types.Type) -> Call:
+def _write(kind: ConstantType, *_: types.Type) -> Call:
     dtype = kind.value
 
     def emit(context: Context, builder: ir.IRBuilder, _: Any, address: Value, offset: Value, x: Value) -> None:

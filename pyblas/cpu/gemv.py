@@ -6,7 +6,8 @@ from pyblas.core.dtypes import DType, sum_type, total_type
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, round_up, transposed
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.elementwise import update
-from pyblas.cpu.microkernels import from_line, in_place, panel_multiplier
+from pyblas.cpu.microkernels import panel_multiplier
+from pyblas.cpu.panels import from_line, in_place
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros

@@ -1,7 +1,7 @@
 """Packing: copying a factor into the order in which the micro-kernel reads it.
 
-A panel holds `width` lines (rows of A, or columns of B), step by step along k. Packing absorbs
-every stride, and widens 8-bit values and 16-bit floats. What lies past the last line of a panel is never read.
+Packing absorbs every stride, and changes values to the layout's type. It fills a line's last word with
+zeros. What lies past the last line of a panel is never part of a result.
 """
 
 from typing import Any
@@ -13,48 +13,68 @@ from pyblas.core.dtypes import FLOAT32, FLOAT64, DType
 from pyblas.core.lanes import Value, lane_type, vector_type
 from pyblas.core.views import Matrix, Spec, ceil_div, round_up
 from pyblas.cpu.elements import load, store
-from pyblas.cpu.microkernels import Panels
+from pyblas.cpu.panels import Panels, panels_at
 from pyblas.cpu.simd import Simd
-from pyblas.cpu.target import PAIRS, Scheme, gemm_scheme, packed_type
+from pyblas.cpu.target import INT16, Layout
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import WORD, word
 
-STEP_MULTIPLE = 8  # a panel has room for a multiple of this many steps, the side of the largest square
+SIDE = 8  # of the largest square that is transposed in registers
+STREAMS = 16  # runs of memory that are read at once: as many as hardware prefetchers follow
 
 
-def _read(simd: Simd, dtype: DType, count: int, pointer: Value, valid: Value) -> Value:
+def shift_of(dtype: DType, layout: Layout) -> int:
+    """What packing adds to 8-bit values, to give them the other sign."""
+    if not layout.dtype.is_8bit or dtype == layout.dtype:
+        return 0
+    return 128 if dtype.name == "int8" else -128
+
+
+def _read(simd: Simd, dtype: DType, layout: Layout, count: int, pointer: Value, valid: Value | None) -> Value:
     """`count` contiguous elements in the packed type. If `valid` is a number, only so many exist."""
     kind = vector_type(dtype, count)
-    vector = simd.load(kind, pointer, simd.first(valid, kind, dtype) if valid.type == WORD else None)
-    return simd.widen(vector, dtype, lane_type(packed_type(dtype)))
+    vector = simd.load(kind, pointer, simd.first(valid, kind, dtype) if valid and valid.type == WORD else None)
+    if shift_of(dtype, layout):
+        return simd.ir.xor(vector, kind(-128))
+    return simd.widen(vector, dtype, lane_type(layout.dtype))
 
 
 def _operation(emit: Code) -> Code:
     return primitive(lambda *args: Call(types.none, [t if t == types.none else word for t in args], emit))
 
 
-def step_copier(dtype: DType, width: int) -> Code:
-    """`copy(source, second, target, lines)`: one step of a panel whose lines are side by side.
+def step_copier(dtype: DType, layout: Layout) -> Code:
+    """`copy(source, stride, target, lines, count)`: one step of a panel whose lines are side by side.
 
-    A step of 8-bit values also takes the next value of k, from `second`.
+    At an edge, only so many `lines` exist, and `count` values of k; elsewhere both are None.
     """
 
-    def emit(_: Context, builder: ir.IRBuilder, source: Value, second: Value, target: Value, lines: Value) -> None:
+    def emit(_: Context, builder: ir.IRBuilder, *values: Value) -> None:
+        source, stride, target, lines, count = values
         simd = Simd(builder)
-        step = _read(simd, dtype, width, simd.at(source), lines)
-        if dtype.is_8bit:
-            step = simd.interleave(step, _read(simd, dtype, width, simd.at(second), lines))
-        simd.store(step, simd.at(target))
+
+        def run(first: int, p: int) -> Value:
+            valid = None
+            if lines.type == WORD:
+                valid = builder.select(
+                    builder.icmp_signed("<", WORD(p), count), builder.sub(lines, WORD(first)), WORD(0)
+                )
+            start = simd.at(source, builder.mul(stride, WORD(p)), first * dtype.itemsize)
+            return _read(simd, dtype, layout, min(layout.lanes, layout.width - first), start, valid)
+
+        for first in range(0, layout.width, layout.lanes):
+            parts = simd.weave([run(first, p) for p in range(layout.group)], layout.lanes * 4 // layout.dtype.itemsize)
+            for i, part in enumerate(parts):
+                simd.store(part, simd.at(target, first * layout.word + i * part.type.count * layout.dtype.itemsize))
 
     return _operation(emit)
 
 
-def square_copier(dtype: DType, scheme: Scheme, width: int, side: int) -> Code:
+def square_copier(dtype: DType, layout: Layout, side: int) -> Code:
     """`copy(source, stride, lines, target, count)`: `side` steps of a panel whose lines run along k."""
-    itemsize = scheme.sum.itemsize
-    unit = FLOAT32 if itemsize == 4 else FLOAT64  # shuffles move whole elements, or pairs
-    units = itemsize // unit.itemsize
+    unit = {2: INT16, 4: FLOAT32}.get(layout.word, FLOAT64)  # shuffles move whole words, or parts of long ones
+    units, width = layout.word // unit.itemsize, layout.width
 
     def emit(_: Context, builder: ir.IRBuilder, *values: Value) -> None:
         source, stride, lines, target, count = values
@@ -63,38 +83,47 @@ def square_copier(dtype: DType, scheme: Scheme, width: int, side: int) -> Code:
         def line(index: int) -> Value:
             exists = builder.icmp_signed("<", WORD(index), lines)
             start = simd.at(source, builder.mul(stride, builder.select(exists, WORD(index), WORD(0))))
-            vector = _read(simd, dtype, side * scheme.group, start, count)
+            vector = _read(simd, dtype, layout, side * layout.group, start, count)
             return builder.bitcast(vector, vector_type(unit, side * units))
 
         for first in range(0, width, side):
             rows = [line(i) for i in range(first, min(first + side, width))]
             for p, step in enumerate(simd.transpose(rows + rows[:1] * (side - len(rows)))):
                 used = simd.pick(step, step, range(len(rows) * units))
-                simd.store(used, simd.at(target, (p * width + first) * itemsize))
+                simd.store(used, simd.at(target, (p * width + first) * layout.word))
 
     return _operation(emit)
 
 
-def packer(dtype: DType, scheme: Scheme, width: int) -> Code:
-    """`pack(lines, address)`: the rows of the matrix `lines`, as panels at `address`."""
-    packed, group, itemsize = scheme.a, scheme.group, scheme.sum.itemsize
-    step, side = width * itemsize, min(scheme.lanes, STEP_MULTIPLE)
-    copy_step, copy_square = step_copier(dtype, width), square_copier(dtype, scheme, width, side)
-    is_paired = packed == PAIRS
+@generic
+def offset_in_panel(layout: Layout, *_: int) -> Code:
+    """`offset_in_panel(layout, line, p)`: the bytes from the start of a panel to value p of one of its lines."""
+    group, width, itemsize = layout.group, layout.width, layout.dtype.itemsize
+    return lambda layout, line, p: ((p // group * width + line) * group + p % group) * itemsize
+
+
+@exported_as_written
+@generic
+def pack(layout: Layout, lines: Spec, target: Any) -> Code:
+    """Copy the rows of the matrix `lines` into the panels `target`."""
+    dtype, packed, group, width = lines.dtype, layout.dtype, layout.group, layout.width
+    step, side = width * layout.word, min(layout.lanes, SIDE, layout.multiple // group)
+    copy_step, copy_square = step_copier(dtype, layout), square_copier(dtype, layout, side)
+    at_once, shift, cast = min(max(STREAMS // group, 1), SIDE), shift_of(dtype, layout), packed.scalar
+    converted: Code = jit(lambda value: cast(value + shift)) if shift else jit(lambda value: value)
 
     @jit
     def by_steps(lines: Matrix, address: int, pitch: int) -> None:
         # A few steps of every panel at a time: the reads are then a few long runs.
-        steps = lines.cols // group
-        for first in range(0, steps, STEP_MULTIPLE):
+        steps, stride = ceil_div(lines.cols, group), lines.col_stride
+        for first in range(0, steps, at_once):
             for i in range(0, lines.rows, width):
-                for p in range(first, min(first + STEP_MULTIPLE, steps)):
-                    source = lines.address + i * dtype.itemsize + p * group * lines.col_stride
-                    second, target = source + lines.col_stride, address + i * pitch + p * step
-                    if i + width <= lines.rows:
-                        copy_step(source, second, target, None)
+                for p in range(first, min(first + at_once, steps)):
+                    source, target = lines.address + i * dtype.itemsize + p * group * stride, address + i * pitch
+                    if i + width <= lines.rows and (p + 1) * group <= lines.cols:
+                        copy_step(source, stride, target + p * step, None, None)
                     else:
-                        copy_step(source, second, target, lines.rows - i)
+                        copy_step(source, stride, target + p * step, min(lines.rows - i, width), lines.cols - p * group)
 
     @jit
     def by_squares(lines: Matrix, address: int, pitch: int) -> None:
@@ -108,45 +137,28 @@ def packer(dtype: DType, scheme: Scheme, width: int) -> Code:
                 copy_square(source, lines.row_stride, lines.rows - i, target, lines.cols - whole)
 
     @jit
-    def by_elements(lines: Matrix, address: int, pitch: int, start: int) -> None:
+    def by_elements(lines: Matrix, address: int, pitch: int) -> None:
         for i in range(0, lines.rows, width):
-            for k in range(start, round_up(lines.cols, group)):
-                source = lines.address + i * lines.row_stride + k * lines.col_stride
-                target = address + i * pitch + k // group * step + k % group * packed.itemsize
+            for p in range(round_up(lines.cols, group)):
+                source, target = lines.address + i * lines.row_stride + p * lines.col_stride, address + i * pitch
                 for r in range(min(width, lines.rows - i)):
-                    if is_paired and k == lines.cols:
-                        store(packed, target, r * itemsize, 0)
-                    else:
-                        store(packed, target, r * itemsize, load(dtype, source, r * lines.row_stride))
+                    value = converted(load(dtype, source, r * lines.row_stride)) if p < lines.cols else cast(0)
+                    store(packed, target, offset_in_panel(layout, r, p), value)
 
-    @jit
-    def pack(lines: Matrix, address: int) -> Panels:
-        pitch = round_up(ceil_div(lines.cols, group), STEP_MULTIPLE) * itemsize
-        done = 0
+    def copy(layout: Layout, lines: Matrix, target: Panels) -> None:
         if lines.col_stride == dtype.itemsize:
-            by_squares(lines, address, pitch)
-            done = round_up(lines.cols, group)
+            by_squares(lines, target.address, target.pitch)
         elif lines.row_stride == dtype.itemsize:
-            by_steps(lines, address, pitch)
-            done = lines.cols // group * group
-        if done < lines.cols:
-            by_elements(lines, address, pitch, done)
-        return Panels(address, pitch, itemsize, step, lines.conj)
+            by_steps(lines, target.address, target.pitch)
+        else:
+            by_elements(lines, target.address, target.pitch)
 
-    return pack
+    return copy
 
 
-@exported_as_written
-@generic
-def pack_a(a: Spec, address: Any) -> Code:
-    """The rows of `a`, as panels at `address`."""
-    scheme = gemm_scheme(packed_type(a.dtype))
-    return packer(a.dtype, scheme, scheme.rows)
-
-
-@exported_as_written
-@generic
-def pack_b(transposed_b: Spec, address: Any) -> Code:
-    """The columns of b, as panels at `address`."""
-    scheme = gemm_scheme(packed_type(transposed_b.dtype))
-    return packer(transposed_b.dtype, scheme, scheme.cols)
+@jit
+def packed_at(layout: Layout, lines: Matrix, address: int) -> Panels:
+    """The rows of `lines`, as panels in the room at `address`."""
+    panels: Panels = panels_at(layout, address, lines.cols, lines.conj, 0)
+    pack(layout, lines, panels)
+    return panels

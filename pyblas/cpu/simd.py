@@ -10,6 +10,8 @@ from pyblas.core.lanes import I32, Value
 from pyblas.cpu.target import TARGET, Target
 from pyblas.jit.system import WORD, call_c
 
+PMADDWD = {4: "llvm.x86.sse2.pmadd.wd", 8: "llvm.x86.avx2.pmadd.wd", 16: "llvm.x86.avx512.pmaddw.d.512"}  # by lanes
+
 
 def _suffix(kind: ir.VectorType) -> str:
     return f"v{kind.count}{kind.element.intrinsic_name}"
@@ -83,9 +85,21 @@ class Simd:
         one = self.ir.insert_element(ir.VectorType(value.type, 1)(ir.Undefined), value, I32(0))
         return self.pick(one, one, [0] * count)
 
-    def interleave(self, x: Value, y: Value) -> Value:
+    def interleave(self, x: Value, y: Value, run: int = 1) -> Value:
+        """`run` lanes of x, then as many of y, and so on."""
         count = x.type.count
-        return self.pick(x, y, (i // 2 + i % 2 * count for i in range(2 * count)))
+        return self.pick(x, y, (i // (2 * run) * run + i % run + i // run % 2 * count for i in range(2 * count)))
+
+    def weave(self, rows: Sequence[Value], most: int, run: int = 1) -> list[Value]:
+        """The first lane of each row, then the second of each, and so on, in vectors of up to `most` lanes."""
+        if len(rows) == 1:
+            return list(rows)
+        woven = [self.interleave(x, y, run) for x, y in zip(rows[::2], rows[1::2], strict=True)]
+        count = woven[0].type.count
+        if count <= most:
+            return self.weave(woven, most, 2 * run)
+        halves = ([self.pick(x, x, range(start, start + count // 2)) for x in woven] for start in (0, count // 2))
+        return [part for half in halves for part in self.weave(half, most, 2 * run)]
 
     def alternate(self, even: Value, odd: Value, count: int) -> Value:
         return self.interleave(self.splat(even, count // 2), self.splat(odd, count // 2))
@@ -117,15 +131,22 @@ class Simd:
             return self.ir.add(self.ir.mul(x, y), z)
         return call_c(self.ir, f"llvm.fmuladd.{_suffix(x.type)}", x, y, z, returns=x.type)
 
-    def dot_pairs(self, x: Value, y: Value, z: Value, instruction: str | None) -> Value:
+    def dot_quads(self, x: Value, y: Value, z: Value, instruction: str, y_is_signed: bool) -> Value:
+        """z plus the four products of bytes in each int32 lane of x and y."""
+        quarters = ir.VectorType(ir.IntType(8), 4 * z.type.count)
+        x8, y8 = self.ir.bitcast(x, quarters), self.ir.bitcast(y, quarters)
+        if instruction == "dot":
+            name = f"llvm.aarch64.neon.{'s' if y_is_signed else 'u'}dot.v4i32.v16i8"
+            return call_c(self.ir, name, z, y8, x8, returns=z.type)
+        unsigned, signed = (x8, y8) if y_is_signed else (y8, x8)
+        return call_c(self.ir, f"llvm.x86.avx512.vpdpbusd.{32 * z.type.count}", z, unsigned, signed, returns=z.type)
+
+    def dot_pairs(self, x: Value, y: Value, z: Value) -> Value:
         """z + x.low * y.low + x.high * y.high, where each int32 lane of x and y holds two int16."""
         halves = ir.VectorType(ir.IntType(16), 2 * z.type.count)
         x16, y16 = self.ir.bitcast(x, halves), self.ir.bitcast(y, halves)
-        if instruction == "vpdpwssd":  # given the intrinsic, LLVM trades it for two slower instructions
-            prototype = ir.FunctionType(z.type, [z.type] * 3)
-            return self.ir.asm(prototype, "vpdpwssd $3, $2, $0", "=v,0,v,v", [z, x, y], side_effect=False)
-        if instruction:
-            return self.ir.add(z, call_c(self.ir, instruction, x16, y16, returns=z.type))
+        if self.target.has_pmaddwd:
+            return self.ir.add(z, call_c(self.ir, PMADDWD[z.type.count], x16, y16, returns=z.type))
         for half in range(2):
             lanes = range(half, halves.count, 2)
             u, v = (self.ir.sext(self.pick(factor, factor, lanes), z.type) for factor in (x16, y16))

@@ -2,14 +2,22 @@
 
 from dataclasses import dataclass
 
-from pyblas.core.dtypes import INT32, DType, sum_type
+from pyblas.core.dtypes import INT8, UINT8, DType, factor_types, sum_type
+from pyblas.jit.constants import Constant
 from pyblas.jit.machine import HOST, Machine
 
 CACHE_LINE = 64
+INT16 = DType("int16")
 
-# Packing widens 8-bit factors to int16, whatever their sign, and pairs them along k: one
-# instruction then multiplies and adds two of them per int32 lane, with no saturation.
-PAIRS = DType("int16")
+# The instructions, by the values of k that each adds to one sum at a time.
+GROUPS = {
+    "fma": 1,  # a multiplication and an addition, fused where the processor can
+    "madd": 2,  # int16 pairs. The 8-bit vpmaddubsw saturates, and so cannot be exact
+    "vnni": 4,  # unsigned bytes by signed ones
+    "dot": 4,  # NEON's: bytes by bytes of the same sign
+    "amx": 4,  # bytes of any signs, in tiles of 16 rows of 64
+}
+AMX_ROWS, AMX_DEPTH = 16, 64
 
 
 @dataclass(frozen=True)
@@ -21,22 +29,27 @@ class Target:
     rows: int
     vectors: int
     register: str | None = None  # how inline assembly asks for a vector register
-    pair_dot: str | None = None  # the instruction, or LLVM's intrinsic, that multiplies int16 pairs
+    for_bytes: tuple[str, ...] = ("madd",)  # the instructions for 8-bit factors, the fastest first
+    has_pmaddwd: bool = False
     free_masks: bool = False  # whether masked loads and stores cost no more than plain ones
     reads_float16: bool = False  # whether an instruction widens float16
 
 
 def target_of(machine: Machine) -> Target:
     """A tile fills the registers, less one row of B and one or two for values of A."""
+
+    def offered(**features: str) -> tuple[str, ...]:
+        return (*(name for name, feature in features.items() if machine.has(feature)), "madd")
+
     if machine.has("avx512bw"):
-        dot = "vpdpwssd" if machine.has("avx512vnni") else "llvm.x86.avx512.pmaddw.d.512"
-        return Target("avx512", 64, 8, 3, "v", dot, free_masks=True, reads_float16=True)
+        for_bytes = offered(amx="amx-int8", vnni="avx512vnni")
+        return Target("avx512", 64, 8, 3, "v", for_bytes, has_pmaddwd=True, free_masks=True, reads_float16=True)
     if machine.has("avx2") and machine.has("fma"):
-        return Target("avx2", 32, 6, 2, "x", "llvm.x86.avx2.pmadd.wd", reads_float16=machine.has("f16c"))
+        return Target("avx2", 32, 6, 2, "x", offered(vnni="avxvnni"), True, reads_float16=machine.has("f16c"))
     if machine.triple.startswith(("aarch64", "arm64")):
-        return Target("neon", 16, 6, 4, "w", reads_float16=True)
+        return Target("neon", 16, 6, 4, "w", offered(dot="dotprod"), reads_float16=True)
     if machine.triple.startswith("x86_64"):
-        return Target("plain", 16, 4, 2, "x", "llvm.x86.sse2.pmadd.wd")
+        return Target("plain", 16, 4, 2, "x", has_pmaddwd=True)
     return Target("plain", 16, 4, 2)
 
 
@@ -44,7 +57,36 @@ TARGET = target_of(HOST)
 
 
 @dataclass(frozen=True)
-class Scheme:
+class Layout(Constant):
+    """A packed factor: panels of `width` lines (rows of A, or columns of B), step by step along k.
+
+    In a step, each line has a word of `group` values. A panel may follow a header, which holds the
+    sum of each line as an int32.
+    """
+
+    dtype: DType
+    width: int
+    group: int
+    lanes: int  # the words that packing moves at once
+    has_header: bool = False
+
+    @property
+    def word(self) -> int:
+        return self.group * self.dtype.itemsize
+
+    @property
+    def multiple(self) -> int:
+        """A line has room for a multiple of this many values: whole squares for packing, or AMX tiles."""
+        return AMX_DEPTH if self.group > 1 else 8
+
+    @property
+    def header(self) -> int:
+        """Its bytes per line."""
+        return 4 * self.has_header
+
+
+@dataclass(frozen=True)
+class Scheme(Constant):
     """How a micro-kernel multiplies: the types that it loads, and its tile of `rows` x `cols` sums."""
 
     a: DType
@@ -52,15 +94,18 @@ class Scheme:
     rows: int
     vectors: int
     target: Target = TARGET
+    instruction: str = "fma"
 
-    @property
-    def sum(self) -> DType:
-        return INT32 if self.a == PAIRS else sum_type(self.a)
+    def __repr__(self) -> str:
+        return f"{self.a} by {self.b}, {self.rows}x{self.vectors}x{self.lanes}, {self.target.name} {self.instruction}"
 
     @property
     def group(self) -> int:
-        """The values of k in one step."""
-        return 2 if self.a == PAIRS else 1
+        return GROUPS[self.instruction]
+
+    @property
+    def sum(self) -> DType:
+        return sum_type(self.a if self.group == 1 else INT8)
 
     @property
     def lanes(self) -> int:
@@ -81,21 +126,46 @@ class Scheme:
         """The registers per vector of sums: complex keeps re(a) * b and im(a) * b apart."""
         return 2 if self.sum.is_complex else 1
 
+    @property
+    def left(self) -> Layout:
+        return Layout(self.a, self.rows, AMX_DEPTH if self.instruction == "amx" else self.group, self.lanes)
 
-def packed_type(factor: DType) -> DType:
-    return PAIRS if factor.is_8bit else factor.value
-
-
-def gemm_scheme(packed: DType, target: Target = TARGET) -> Scheme:
-    rows = target.rows // 2 if packed.is_complex else target.rows
-    if packed == PAIRS and not target.pair_dot:
-        rows = 4  # taking the pairs apart needs registers too
-    return Scheme(packed, packed, rows, target.vectors, target)
+    @property
+    def right(self) -> Layout:
+        return Layout(self.b, self.cols, self.group, self.lanes, has_header=self.group > 1 and self.b.is_8bit)
 
 
-def steps_per_block(scheme: Scheme) -> int:
-    """kc, in steps. A panel of A stays in L1 while B streams past it, so it may take up to half."""
-    return max(HOST.l1 // 2 // (scheme.rows * scheme.sum.itemsize) // 128, 1) * 128
+def gemm_scheme(a: DType, b: DType, target: Target = TARGET, instruction: str | None = None) -> Scheme:
+    """The scheme for factors of these types.
+
+    Packing widens a factor to what the instruction takes, but a b that is packed ahead stays narrow,
+    since reading it is then the whole cost. Where the instruction wants other signs, A is the one to
+    change: packing shifts it by 128, and the sums of B's columns undo that.
+    """
+    rows, vectors = target.rows // 2 if a.is_complex else target.rows, target.vectors
+    if not a.is_8bit:
+        return Scheme(a.value, b.native if b.packed else b.value, rows, vectors, target)
+    instruction, left, right = instruction or target.for_bytes[0], a, b.native
+    if instruction == "madd":
+        left, right = INT16, right if b.packed else INT16
+        rows = rows if target.has_pmaddwd else 4  # taking the pairs apart needs registers too
+    elif instruction == "amx":
+        rows, vectors = 2 * AMX_ROWS, 2
+    else:
+        left = right if instruction == "dot" else UINT8 if right == INT8 else INT8
+    return Scheme(left, right, rows, vectors, target, instruction)
+
+
+def packed_layout(b: DType) -> Layout:
+    """That of a b which is packed ahead. It is the same for every A that can meet it."""
+    return gemm_scheme(factor_types(b.native, b.native)[0], b.as_packed).right
+
+
+def block_depth(scheme: Scheme) -> int:
+    """kc. A panel of A stays in L1 while B streams past it, so it may take up to half."""
+    if scheme.instruction == "amx":
+        return 2048  # its tiles are too quick to pay for more passes over C
+    return max(HOST.l1 // 2 // (scheme.rows * scheme.left.word) // 128, 1) * 128 * scheme.group
 
 
 # The block of B is read once per panel of A. It gets half of L2: A and C pass through the rest.

@@ -12,10 +12,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
-from pyblas.core.dtypes import DType
+from pyblas.core.dtypes import INT8, DType
 from pyblas.core.lanes import I32, Value, lane_type, vector_type
 from pyblas.cpu.simd import Simd
-from pyblas.cpu.target import PAIRS, Scheme
+from pyblas.cpu.target import Scheme
 from pyblas.jit.function import Call, Code, Context, primitive
 from pyblas.jit.system import WORD, word
 
@@ -24,6 +24,10 @@ class Tile(types.Type):
     def __init__(self, scheme: Scheme) -> None:
         super().__init__(f"Tile({scheme})")
         self.scheme = scheme
+
+    @property
+    def key(self) -> Scheme:
+        return self.scheme
 
 
 @register_model(Tile)
@@ -55,20 +59,26 @@ class _Registers(Simd):
         return [self.at(address, self.ir.mul(stride, i)) for i in index]
 
     def load_row(self, dtype: DType, pointer: Value) -> list[Value]:
-        stored = self.scheme.sum if dtype == PAIRS else dtype
-        kind, step = vector_type(stored, self.scheme.lanes), self.scheme.lanes * stored.itemsize
-        row = (self.load(kind, self.at(pointer, j * step), mask) for j, mask in enumerate(self.masks))
-        return [self.widen(vector, stored, self.kind.element) for vector in row]
+        group, count = self.scheme.group, self.scheme.lanes * self.scheme.group
+        # Words of several values are always in panels, which have room for whole vectors.
+        masks = self.masks if group == 1 else [None] * len(self.masks)
+        lane = self.kind.element if group == 1 else ir.IntType(32 // group)
+        kind, step = vector_type(dtype, count), count * dtype.itemsize
+        row = (self.load(kind, self.at(pointer, j * step), mask) for j, mask in enumerate(masks))
+        return [self.ir.bitcast(self.widen(vector, dtype, lane), self.kind) for vector in row]
 
     def broadcast(self, pointer: Value) -> Value:
-        stored = self.scheme.sum if self.scheme.a == PAIRS else self.scheme.a
+        stored = self.scheme.a if self.scheme.group == 1 else self.scheme.sum
         return self.widen(self.splat(self.load(lane_type(stored), pointer), self.kind.count), stored, self.kind.element)
 
     def accumulate(self, cell: tuple[int, int, int], x: Value, y: Value) -> None:
-        target, old = self.scheme.target, self.sums[cell]
-        new = self.dot_pairs(x, y, old, target.pair_dot) if self.scheme.a == PAIRS else self.multiply_add(x, y, old)
+        scheme, old = self.scheme, self.sums[cell]
+        if scheme.group == 4:
+            new = self.dot_quads(x, y, old, scheme.instruction, scheme.b == INT8)
+        else:
+            new = self.dot_pairs(x, y, old) if scheme.group == 2 else self.multiply_add(x, y, old)
         # LLVM is free to regroup sums of integers, and across unrolled steps it does, until they spill.
-        self.sums[cell] = self.pinned(new, target.register) if self.scheme.sum.is_integer else new
+        self.sums[cell] = self.pinned(new, scheme.target.register) if scheme.sum.is_integer else new
 
     def sign(self, negative: Value) -> Value:
         return self.ir.select(negative, self.kind.element(-1), self.kind.element(1))
@@ -116,6 +126,20 @@ def zeros(scheme: Scheme) -> Code:
     """A function that gives a tile of zeros."""
     tile = Tile(scheme)
     return primitive(lambda: Call(tile, (), lambda context, _: context.get_constant_null(tile)))
+
+
+def repeated_row(scheme: Scheme) -> Code:
+    """`tile(address, factor)`: a tile of integers, each of whose rows is `factor` times the row at `address`."""
+    tile = Tile(scheme)
+
+    def emit(context: Context, builder: ir.IRBuilder, address: Value, factor: Value) -> Value:
+        simd, kind, step = Simd(builder), vector_type(scheme.sum, scheme.lanes), scheme.target.vector_bytes
+        row = (simd.load(kind, simd.at(address, j * step)) for j in range(scheme.vectors))
+        return cgutils.pack_array(
+            builder, [simd.multiply(x, simd.splat(factor, kind.count)) for x in row] * scheme.rows
+        )
+
+    return primitive(lambda *_: Call(tile, (word, scheme.sum.numba), emit))
 
 
 @primitive

@@ -88,9 +88,12 @@ class Exported(Subroutine):
     def __reduce__(self) -> str:
         return self.name.rpartition(".")[2]
 
+    def unit(self, args: Types) -> Unit:
+        return self.function.unit(args)
+
     def symbol(self, args: Types) -> Symbol:
         name = f"{self.name}({', '.join(map(str, args))})"
-        return provide(name, lambda: self.function.unit(args), unroll=self.unroll)
+        return provide(name, lambda: self.unit(args), unroll=self.unroll)
 
     def locate(self, args: Types) -> tuple[str, Any, Callable[[Unit], None]]:
         args = runtime_types(args)

@@ -1,5 +1,7 @@
 """The processor that code is compiled for."""
 
+import ctypes
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,9 +40,18 @@ def _cache_sizes() -> dict[str, int]:
     return sizes
 
 
+def _permitted(features: str) -> str:
+    """`features`, less AMX unless Linux grants this process the room to save its tiles."""
+    arch_prctl, request_permission, tile_data = 158, 0x1023, 18
+    if "+amx-tile" in features and sys.platform == "linux":
+        if ctypes.CDLL(None).syscall(*map(ctypes.c_long, (arch_prctl, request_permission, tile_data))) == 0:
+            return features
+    return features.replace("+amx-", "-amx-")
+
+
 HOST = Machine(
     llvm.get_process_triple(),
     config.CPU_NAME or llvm.get_host_cpu_name(),
-    get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES,
+    _permitted(get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES),
     **_cache_sizes(),
 )

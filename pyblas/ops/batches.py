@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyblas.core.dtypes import DType, factor_types, scale_type
+from pyblas.core.dtypes import DType, operand_types, scale_type
 from pyblas.core.overlap import may_overlap
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.views import Matrix, Shape, Spec, Steps, Tensor, broadcast, moved, row_offset, size
@@ -70,7 +70,7 @@ def matmul(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, conj: 
 
     `conj` tells, for a and for b, whether to conjugate it.
     """
-    left, right = factor_types(a.dtype, b.dtype)
+    left, right = operand_types(a.dtype, b.dtype)
     scale, multiply = scale_type(c.dtype), _strided(left, right, c.dtype)
     zero = scale.scalar(0)
 

@@ -10,6 +10,19 @@ from pyblas.ops import device as kernels
 
 
 @generic
+def unpacked(device: Any, b: Spec) -> Code:
+    """An `Array` or a `Tensor` with a packed dtype, as a new array."""
+    dtype = b.dtype.native
+
+    def unpack(device: Any, b: Tensor) -> Array:
+        new: Array = kernels.allocate(device, dtype, b.shape, False, "the unpacked matrix")
+        kernels.unpack(device, as_matrix(b), as_matrix(new))
+        return new
+
+    return unpack
+
+
+@generic
 def copy(device: Any, x: Spec, dtype: DType, *_: Any) -> Code:
     """`copy(device, x, dtype, fortran, name)`: an `Array` or a `Tensor` as a new array of that dtype."""
     one, zero = map(scale_type(dtype).scalar, (1, 0))
@@ -20,7 +33,13 @@ def copy(device: Any, x: Spec, dtype: DType, *_: Any) -> Code:
             kernels.update(device, one, as_tensor(x), zero, as_tensor(new))
         return new
 
-    return convert
+    def unpack(device: Any, x: Tensor, dtype: DType, fortran: bool, name: str) -> Array:
+        return copy(device, unpacked(device, x), dtype, fortran, name)
+
+    def unpack_only(device: Any, x: Tensor, dtype: DType, fortran: bool, name: str) -> Array:
+        return unpacked(device, x)
+
+    return convert if not x.dtype.packed else unpack_only if dtype == x.dtype.native else unpack
 
 
 @generic
@@ -34,12 +53,21 @@ def usable(device: Any, x: Spec, dtype: DType, overlaps: Any) -> Code:
 
     if x.dtype != dtype:
         return copied
+    if dtype.packed:  # it owns its memory, so nothing overlaps it
+        return lambda device, x, dtype, overlaps: x
     return lambda device, x, dtype, overlaps: copied(device, x, dtype, True) if overlaps else x
 
 
 @jit
 def usable_matrix(device: Any, a: Matrix, dtype: DType, overlaps: bool) -> Matrix:
     return op(as_matrix(usable(device, elements(a), dtype, overlaps)), False, a.conj)
+
+
+@generic
+def native_matrix(device: Any, a: Spec) -> Code:
+    """`a` in this processor's byte order, and not packed."""
+    dtype = a.dtype.native
+    return lambda device, a: usable_matrix(device, a, dtype, False)
 
 
 @jit

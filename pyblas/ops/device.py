@@ -7,9 +7,9 @@ object with a method for each of the functions here.
 
 from typing import Any
 
-from pyblas.core.dtypes import NAMES, DType
+from pyblas.core.dtypes import UINT8, DType, dtype_index
 from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
-from pyblas.cpu import batches, columns, norms, sweeps, triangles
+from pyblas.cpu import batches, columns, norms, prepacked, quantised, sweeps, triangles
 from pyblas.cpu import dot as cpu_dot
 from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
@@ -41,7 +41,7 @@ class Service(Function):
 
 @generic
 def _allocate(frame: int, dtype: DType, *_: Any) -> Code:
-    index = NAMES.index(dtype.name)
+    index = dtype_index(dtype)
 
     def allocate(frame: int, dtype: DType, shape: Shape, fortran: bool, name: str) -> Array:
         record, address, nbytes, owner = words(frame), stack(1), float(dtype.itemsize), 0
@@ -69,6 +69,12 @@ def _dot(x: Spec, y: Spec, dtype: DType) -> Code:
     return dot
 
 
+@jit
+def _pack(frame: int, b: Matrix) -> tuple[Array, Matrix]:
+    storage = _allocate(frame, UINT8, (prepacked.packed_bytes(b),), False, "the packed matrix")
+    return storage, prepacked.pack_ahead(b, storage.address)
+
+
 def _kernel(name: str, host: Any) -> Code:
     return Service(name, host, takes_device=False)
 
@@ -84,6 +90,16 @@ gemv = _kernel("gemv", cpu_gemv.gemv)
 dots = _kernel("dots", cpu_dot.dots)
 update = _kernel("update", cpu_elementwise.update)
 fill = _kernel("fill", cpu_elementwise.fill)
+
+# qgemm(device, a, b, c, q), where q is a `Quantisation`. k may be 0, and has no limit.
+qgemm = _kernel("qgemm", quantised.qgemm)
+# require_within(device, x, low, high, name): refuse a column of integers that has one out of range.
+require_within = _kernel("require_within", quantised.require_within)
+
+# pack(device, b): a new array, and the view of b in it that products read most quickly. b may be empty.
+pack: Code = Service("pack", _pack, takes_device=True)
+# unpack(device, b, plain), for a view with a packed dtype. Only the host has those.
+unpack = _kernel("unpack", prepacked.unpack)
 
 # dot(device, x, y, dtype): a scalar on the host and a 0-d array on a GPU. It may be an empty sum.
 dot = _kernel("dot", _dot)

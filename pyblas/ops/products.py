@@ -8,6 +8,7 @@ from pyblas.core.dtypes import (
     DType,
     factor_types,
     largest_product,
+    operand_types,
     output_types,
     scale_type,
     sum_type,
@@ -49,12 +50,14 @@ def storing(kernel: Code, a: DType, b: DType, out: DType) -> Code:
     sums = INT64 if a.is_8bit else sum_type(a)
     longest = longest_sum(a, b, INT64) if a.is_8bit else ANY_LENGTH
     one, zero = sums.scalar(1), sums.scalar(0)
+    divisible = b.native if a.is_8bit else b  # packed bytes cannot be cut along k
 
     @jit
     def in_two_passes(device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
         total = as_matrix(kernels.allocate(device, sums, (c.rows, c.cols), False, "the sums"))
+        whole = usable_matrix(device, b, divisible, False)
         for p in range(0, a.cols, longest):
-            left, right = block(a, 0, p, a.rows, longest), block(b, p, 0, longest, b.cols)
+            left, right = block(a, 0, p, a.rows, longest), block(whole, p, 0, longest, b.cols)
             kernel(device, one, left, right, one if p else zero, total)
         kernels.update(device, alpha, elements(total), beta, elements(c))
 
@@ -73,7 +76,7 @@ def storing(kernel: Code, a: DType, b: DType, out: DType) -> Code:
 def _product(kernel: Code) -> Code:
     @generic
     def choose(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
-        left, right = factor_types(a.dtype, b.dtype)
+        left, right = operand_types(a.dtype, b.dtype)
         scale, multiply = scale_type(c.dtype), storing(kernel, left, right, c.dtype)
         zero = scale.scalar(0)
 

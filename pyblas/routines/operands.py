@@ -1,7 +1,7 @@
 """The kinds of parameter that take an array."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from pyblas.jit.function import Call, Code, Context, describe, jit, primitive, t
 from pyblas.jit.system import WORD, ints, loader, spill, word, words
 from pyblas.ops.copies import copy
 from pyblas.routines import objects as py
-from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind, read_none
+from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind, Scalar, read_none
 from pyblas.routines.tensors import settled
 
 
@@ -24,7 +24,7 @@ def _shape_type(ndim: int) -> types.Type:
     return types.Tuple([word] * ndim)
 
 
-def _array_type(dtype: DType, ndim: int) -> types.Type:
+def array_type(dtype: DType, ndim: int) -> types.Type:
     shape = _shape_type(ndim)
     return types.NamedTuple([dtype._numba_type_, word, shape, shape, types.boolean, text, word, word], Array)
 
@@ -48,7 +48,7 @@ def _array_reader(dtype: DType, ndim: int) -> Code:
 
 @primitive
 def _view_numba_array(kind: types.Array, *_: types.Type) -> Call:
-    result = _array_type(DType(str(kind.dtype)), kind.ndim)
+    result = array_type(DType(str(kind.dtype)), kind.ndim)
 
     def emit(context: Context, builder: ir.IRBuilder, value: ir.Value, name: ir.Value, frame: ir.Value) -> ir.Value:
         array = context.make_array(kind)(context, builder, value)
@@ -119,7 +119,7 @@ class Operand(Kind):
     def view_type(self, plain: Any) -> types.Type:
         if plain is None:
             return types.none
-        return _array_type(named(plain.dtype.name, self.name, not plain.dtype.isnative), plain.ndim)
+        return array_type(named(plain.dtype.name, self.name, not plain.dtype.isnative), plain.ndim)
 
     def token(self, plain: Any) -> object:
         return None if plain is None else plain.dtype.type
@@ -139,3 +139,45 @@ class Operand(Kind):
         if self.checked(str(kind.dtype), kind.ndim) == dtype or not self.lenient:
             return _view_numba_array
         return jit(lambda value, name, frame: copy(frame, _view_numba_array(value, name, frame), dtype, True, name))
+
+
+@dataclass(frozen=True)
+class PerLine(Operand):
+    """One real value for each row or column: a `Number` for all of them, or an `Array` of up to one dimension."""
+
+    is_whole: bool = False
+
+    @cached_property
+    def scalar(self) -> Scalar:
+        return Scalar(self.name, self.default)
+
+    def is_scalar(self, value: Any) -> bool:
+        """Whether an argument, which is not a GPU array, is one number."""
+        return value is not None and not isinstance(value, list | tuple) and getattr(value, "shape", ()) == ()
+
+    def checked(self, name: str, ndim: int, swapped: bool = False) -> DType:
+        dtype = super().checked(name, ndim, swapped)
+        if dtype.is_complex or (self.is_whole and not dtype.is_integer):
+            wanted = "integers" if self.is_whole else "real numbers"
+            raise Refusal(TypeError, f"{self.name} must hold {wanted}, not {name}")
+        if ndim > 1:
+            raise Refusal(ValueError, f"{self.name} must be a scalar or a vector, not {ndim}-dimensional")
+        return dtype
+
+    def plain(self, value: Any) -> Any:
+        return self.scalar.plain(value) if self.is_scalar(value) else super().plain(value)
+
+    def view(self, plain: Any) -> Any:
+        return None if plain is None else self.scalar.view(plain)
+
+    def view_type(self, plain: Any) -> types.Type:
+        return (self.scalar if self.is_scalar(plain) else super()).view_type(plain)
+
+    def token(self, plain: Any) -> object:
+        return None if self.is_scalar(plain) else super().token(plain)
+
+    def reader(self, view_type: types.Type) -> Code:
+        return (self.scalar if describe(view_type) is ... else super()).reader(view_type)
+
+    def converter(self, kind: types.Type) -> Code:
+        return (self.scalar if isinstance(kind, types.Number) else super()).converter(kind)

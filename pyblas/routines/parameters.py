@@ -9,6 +9,7 @@ integer or None. A kind makes that view in three ways.
 """
 
 import operator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -322,6 +323,52 @@ class Switch(Choice):
         if not isinstance(kind, types.BooleanLiteral):
             raise self.refusal("a literal True or False", kind)
         return _constant(self.view(kind.literal_value))
+
+
+@cache
+def _dtype_reader(dtype: DType) -> Code:
+    def read(argument: tuple[int, int], name: str, frame: int, tally: int) -> DType:
+        words(tally)[MISMATCH] |= py.position(argument[1], argument[0]) < 0
+        return dtype
+
+    return jit(read)
+
+
+@dataclass(frozen=True)
+class ElementType(Kind):
+    """One of some dtypes, as NumPy or PyTorch spells it. The view is a `DType`."""
+
+    options: tuple[DType, ...] = ()
+
+    def _chosen(self, name: str, given: Any) -> DType:
+        if DType(name) not in self.options:
+            raise self.refusal(" or ".join(map(str, self.options)), given)
+        return DType(name)
+
+    def plain(self, value: Any) -> Any:
+        name = str(value).removeprefix("torch.")
+        with suppress(TypeError, ValueError):
+            name = np.dtype(value).name
+        return self._chosen(name, value).scalar
+
+    def view(self, plain: Any) -> DType:
+        return DType(plain.__name__)
+
+    def view_type(self, plain: Any) -> types.Type:
+        return typeof(self.view(plain))
+
+    def token(self, plain: Any) -> object:
+        return plain, np.dtype(plain), plain.__name__
+
+    def reader(self, view_type: types.Type) -> Code:
+        return _dtype_reader(view_type.value)
+
+    def passed_as(self, kind: types.Type) -> types.Type:
+        return kind
+
+    def converter(self, kind: types.Type) -> Code:
+        name = getattr(kind, "literal_value", kind.dtype if isinstance(kind, types.DTypeSpec) else kind)
+        return _constant(self._chosen(str(name), kind))
 
 
 class Host(Kind):

@@ -10,7 +10,9 @@ from pyblas import dot, gemm, gemv
 from pyblas.core.dtypes import DType
 from pyblas.cpu import gemm as ladder
 from pyblas.cpu.gemv import FEW_ROWS
-from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, gemm_scheme, packed_type, steps_per_block
+from pyblas.cpu.methods import SKINNY
+from pyblas.cpu.panels import line_bytes
+from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, block_depth, gemm_scheme
 from pyblas.cpu.vectors import BYTES_PER_THREAD, RUN_BYTES
 from pyblas.cpu.workspace import SUMS_BYTES
 from tests.places import guarded
@@ -34,14 +36,14 @@ def check_gemm(rng, dtype, m, n, k, orders=("CCC", "FCC", "CFC", "FFC", "CCF")):
 
 
 def test_every_edge_of_the_register_tile(rng, dtype):
-    scheme = gemm_scheme(packed_type(DType(dtype)))
+    scheme = gemm_scheme(DType(dtype), DType(dtype))
     for m, n in itertools.product(range(1, scheme.rows + 2), range(1, scheme.cols + 2)):
         check_gemm(rng, dtype, m, n, 1 + (m + n) % 19)
         check_gemm(rng, dtype, m + 8 * scheme.rows, n + 4 * scheme.cols, 130 + (m + n) % 19, ["CCC", "FFC"])
 
 
 def test_the_rungs_of_the_ladder(rng, dtype):
-    for m, n, k in itertools.product([2, ladder.TINY, ladder.TINY + 1, 4 * ladder.SKINNY + 1, 1100], repeat=3):
+    for m, n, k in itertools.product([2, ladder.TINY, ladder.TINY + 1, 4 * SKINNY + 1, 1100], repeat=3):
         if m * n * k < 10**9:
             check_gemm(rng, dtype, m, n, k)
     for k, n in itertools.product(around(2 * ladder.SPLIT_DEPTH), (64, 65)):
@@ -52,14 +54,14 @@ def test_the_rungs_of_the_ladder(rng, dtype):
 @pytest.mark.parametrize("count", [1, 3])
 def test_the_cache_blocks(rng, threads, dtype, count):
     threads(count)
-    scheme = gemm_scheme(packed_type(DType(dtype)))
-    steps = steps_per_block(scheme)
-    kc, line = steps * scheme.group, steps * scheme.sum.itemsize
+    scheme = gemm_scheme(DType(dtype), DType(dtype))
+    kc = block_depth(scheme)
+    line = line_bytes(scheme.right, kc)
     for k in around(kc, 2 * kc):
         check_gemm(rng, dtype, 101, 4 * B_BLOCK_BYTES // line + 1, k, ["CCC", "FFC"])
     for n in around(B_BLOCK_BYTES // line // scheme.cols * scheme.cols):
         check_gemm(rng, dtype, 101, n, kc)
-    for m in around(A_BLOCK_BYTES // line // scheme.rows * scheme.rows):
+    for m in around(A_BLOCK_BYTES // line_bytes(scheme.left, kc) // scheme.rows * scheme.rows):
         check_gemm(rng, dtype, m, 70, kc, ["FCC"])
 
 

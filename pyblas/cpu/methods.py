@@ -1,0 +1,118 @@
+"""From the shapes and strides of a product to its blocks, and to a division of the work."""
+
+from typing import Any, NamedTuple
+
+from pyblas.core.views import Matrix, Spec, ceil_div, has_contiguous_rows
+from pyblas.cpu.blocked import Method, even_share
+from pyblas.cpu.packing import STREAMS
+from pyblas.cpu.panels import line_bytes
+from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, Scheme, block_depth
+from pyblas.cpu.team import threads_for
+from pyblas.jit.function import Code, generic, jit
+from pyblas.jit.machine import HOST
+
+SKINNY = 32  # a factor that meets no more lines than this of the other is not worth packing
+STEPS_PER_THREAD = 1 << 15  # vector multiply-adds, about 5 microseconds: several times a launch
+LONGEST_PANEL = 256 << 10  # bytes of a B that is packed ahead, which a few rows of A read from end to end
+
+
+class Pieces(NamedTuple):
+    """Independent tasks: blocks of `rows` x `cols` of C, each over a `depth` of k."""
+
+    rows: int
+    cols: int
+    depth: int
+
+
+@generic
+def prefers_transpose(a: Spec, *_: Any) -> Code:
+    """`prefers_transpose(a, b, c)`: whether to compute the transpose of c. Vectors run along the rows of b and c."""
+    is_8bit = a.dtype.is_8bit
+
+    def prefers(a: Matrix, b: Matrix, c: Matrix) -> bool:
+        if a.cols > 4 * SKINNY and min(c.rows, c.cols) <= SKINNY:
+            # Reading the larger factor is then the whole cost. As A it is read along k, as B across.
+            if is_8bit:  # it is packed either way, and as B it fills the vectors
+                return c.rows > c.cols
+            if c.rows > c.cols:
+                return abs(a.row_stride) < abs(a.col_stride)
+            return abs(b.row_stride) < abs(b.col_stride)
+        return abs(c.row_stride) < abs(c.col_stride)
+
+    return prefers
+
+
+@generic
+def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
+    """The method, which depends on shapes and strides alone."""
+    nr, itemsize, left, right = scheme.cols, scheme.sum.itemsize, scheme.left, scheme.right
+    deepest, multiple, l1, l2 = block_depth(scheme), right.multiple, HOST.l1, HOST.l2
+    longest_panel = LONGEST_PANEL // (nr * right.dtype.itemsize)
+    converts = a.dtype != scheme.sum
+
+    @jit
+    def blocks(depth: int, pack_a: bool, pack_b: bool) -> Method:
+        rows, cols = A_BLOCK_BYTES // line_bytes(left, depth), B_BLOCK_BYTES // line_bytes(right, depth)
+        return Method(rows, cols, depth, pack_a, pack_b)
+
+    def packed_ahead(scheme: Scheme, a: Matrix, b: Matrix) -> Method:
+        depth = even_share(max(a.cols, 1), longest_panel if a.rows <= SKINNY else deepest, multiple)
+        return blocks(depth, converts or a.rows > 1, False)
+
+    def converted(scheme: Scheme, a: Matrix, b: Matrix) -> Method:
+        return blocks(even_share(max(a.cols, 1), deepest, multiple), True, True)
+
+    def choose(scheme: Scheme, a: Matrix, b: Matrix) -> Method:
+        m, n, k = a.rows, b.cols, a.cols
+        depth = even_share(k, deepest, multiple)
+        b_in_place = has_contiguous_rows(b) and (m <= SKINNY or abs(b.row_stride) * k <= l1 // 2)
+        if b_in_place and abs(b.row_stride) > 4 * nr * itemsize and abs(b.row_stride) * k > l2 // 2:
+            return blocks(STREAMS, False, False)
+        if has_contiguous_rows(a):
+            if n <= SKINNY:  # long runs of A, for the prefetchers
+                longest = B_BLOCK_BYTES // 2 // (ceil_div(n, nr) * nr * itemsize)
+                depth = depth if b_in_place else even_share(k, longest, multiple)
+            a_in_place = n * depth * itemsize <= 2 * B_BLOCK_BYTES
+        else:
+            a_in_place = m <= SKINNY or abs(a.col_stride) * k <= l2 // 2
+        return blocks(depth, not a_in_place, not b_in_place)
+
+    return packed_ahead if b.dtype.packed else converted if converts else choose
+
+
+@generic
+def choose_threads(scheme: Scheme, *_: Any) -> Code:
+    """`choose_threads(scheme, c, k)`. A thin dimension still costs a pass over memory."""
+    nr, per_thread = scheme.cols, float(STEPS_PER_THREAD * scheme.lanes * scheme.group // scheme.parts)
+    return lambda scheme, c, k: threads_for(float(max(c.rows, 8)) * max(c.cols, nr) * max(k, 8), per_thread)
+
+
+@generic
+def cut(scheme: Scheme, *_: Any) -> Code:
+    """`cut(scheme, c, k, area, threads)`: pieces of whole tiles, each of up to `area` elements."""
+    mr, nr = scheme.rows, scheme.cols
+
+    def halve(scheme: Scheme, c: Matrix, k: int, area: int, threads: int) -> Pieces:
+        rows, cols, down, across = c.rows, c.cols, 1, 1
+        while (rows * cols > area or down * across < threads) and (rows > mr or cols > nr):
+            if cols <= nr or rows > max(cols, mr):
+                down *= 2
+            else:
+                across *= 2
+            rows = min(c.rows, ceil_div(c.rows, down * mr) * mr)
+            cols = min(c.cols, ceil_div(c.cols, across * nr) * nr)
+        return Pieces(rows, cols, k)
+
+    return halve
+
+
+@jit
+def count_pieces(c: Matrix, pieces: Pieces) -> int:
+    return ceil_div(c.rows, pieces.rows) * ceil_div(c.cols, pieces.cols)
+
+
+@jit
+def corner(c: Matrix, pieces: Pieces, index: int) -> tuple[int, int]:
+    """The first row and column of a piece."""
+    across = ceil_div(c.cols, pieces.cols)
+    return index // across * pieces.rows, index % across * pieces.cols
