@@ -15,6 +15,9 @@ from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
 from pyblas.arrays.arguments import INTERFACE as _INTERFACE
 from pyblas.arrays.packing import pack
+from pyblas.arrays.plans import plan
+from pyblas.core.plans import Tiling
+from pyblas.routines.profiling import profile
 
 _routine = _INTERFACE.routine
 
@@ -55,6 +58,7 @@ set_num_threads = _routine(_threads.set_num_threads)
 get_num_threads = _routine(_threads.get_num_threads)
 
 __all__ = [
+    "Tiling",
     "asum",
     "axpby",
     "axpy",
@@ -78,6 +82,8 @@ __all__ = [
     "matmul",
     "nrm2",
     "pack",
+    "plan",
+    "profile",
     "qgemm",
     "rot",
     "scal",

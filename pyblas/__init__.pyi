@@ -3,6 +3,10 @@ from typing import Any
 
 from pyblas import blas as blas
 from pyblas import cblas as cblas
+from pyblas.arrays.packing import pack as pack
+from pyblas.arrays.plans import plan as plan
+from pyblas.core.plans import Tiling as Tiling
+from pyblas.routines.profiling import profile as profile
 
 def gemm(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, trans_a: bool | str = False, trans_b: bool | str = False) -> Any:
     """Return c = alpha * op(a) @ op(b) + beta * c, updating c in place if it is given.
@@ -30,7 +34,7 @@ def gemv(a: Any, x: Any, y: Any = None, alpha: complex = 1, beta: complex = 0, t
     and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
     """
 
-def qgemm(a: Any, b: Any, c: Any = None, scale_a: Any = 1, scale_b: Any = 1, zero_a: Any = 0, zero_b: Any = 0, bias: Any = None, trans_a: bool | str = False, trans_b: bool | str = False, dtype: complex = <class 'numpy.float32'>, zero_c: complex = 0) -> Any:
+def qgemm(a: Any, b: Any, c: Any = None, scale_a: Any = 1, scale_b: Any = 1, zero_a: Any = 0, zero_b: Any = 0, bias: Any = None, trans_a: bool | str = False, trans_b: bool | str = False, dtype: Any = ..., zero_c: complex = 0) -> Any:
     """Return c = scale_a * scale_b * ((op(a) - zero_a) @ (op(b) - zero_b)) + bias, for 8-bit a and b.
 
     The product is exact. The rest is in float32, from left to right and not fused. A scale or a zero

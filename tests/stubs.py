@@ -2,16 +2,19 @@
 
 import textwrap
 from pathlib import Path
+from types import FunctionType
 
 import pyblas
 from pyblas.routines.operands import Operand
-from pyblas.routines.parameters import Choice, Integer
-from pyblas.routines.routine import Routine
+from pyblas.routines.parameters import Choice, ElementType, Integer
+from pyblas.routines.routine import Interface, Routine
 
 MODULES = pyblas, pyblas.blas, pyblas.cblas
 
 
 def _parameter(kind):
+    if isinstance(kind, ElementType):
+        return f"{kind.name}: Any = ..."
     if isinstance(kind, Choice):
         hint = " | ".join(sorted({type(option).__name__ for option, _ in kind.options}))
     else:
@@ -23,13 +26,13 @@ def _parameter(kind):
 
 def stub(module):
     lines = ["# Written by `make stubs`.", "from typing import Any", ""]
-    if module is pyblas:
-        lines += ["from pyblas import blas as blas", "from pyblas import cblas as cblas", ""]
-    if module is pyblas.blas:
-        lines += [
-            f"from pyblas.blas.lookup import {name} as {name}" for name in ("find_best_blas_type", "get_blas_funcs")
-        ]
-        lines.append("")
+    imports = ["from pyblas import blas as blas", "from pyblas import cblas as cblas"] * (module is pyblas)
+    imports += sorted(
+        f"from {value.__module__} import {name} as {name}"
+        for name, value in vars(module).items()
+        if isinstance(value, type | FunctionType) and name[0] != "_" and value is not Interface
+    )
+    lines += [*imports, ""] if imports else []
     for name, value in vars(module).items():
         if isinstance(value, Routine):
             lines.append(

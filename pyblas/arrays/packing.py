@@ -6,6 +6,7 @@ import numpy as np
 
 from pyblas.arrays.arguments import INTERFACE, Factor, InputMatrix, Trans, operand
 from pyblas.core.dtypes import dtype_index
+from pyblas.core.events import report_work
 from pyblas.core.views import Array
 from pyblas.jit.function import jit
 from pyblas.ops import copies
@@ -16,6 +17,7 @@ from pyblas.routines.packed import PackedMatrix
 @jit
 def _packed(b: InputMatrix, trans: Trans) -> tuple[Any, ...]:
     storage, view = kernels.pack(b.device, copies.native_matrix(b.device, operand(b, trans)))
+    report_work("packing", b.dtype, 0, (view.rows, view.cols))
     return storage, dtype_index(b.dtype), view.address, view.rows, view.cols, view.row_stride, view.col_stride
 
 

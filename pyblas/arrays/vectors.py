@@ -16,8 +16,9 @@ from pyblas.arrays.arguments import (
     require_target,
 )
 from pyblas.core.dtypes import INT64, output_types
+from pyblas.core.events import report_work
 from pyblas.core.scalars import scalar
-from pyblas.core.views import Array, Spec, Tensor, as_matrix, as_tensor, op
+from pyblas.core.views import Array, Spec, Tensor, as_matrix, as_tensor, op, size
 from pyblas.jit.errors import require
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import filling, products
@@ -77,5 +78,6 @@ def fill(x: Target, value: Value) -> Array:
     array([7., 7.])
     """
     require_target(x)
+    report_work("fill", x.dtype, 0, (size(x.shape),))
     filling.fill(x.device, as_tensor(x), scalar(value, x.dtype))
     return x

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from pyblas.core.dtypes import sum_type
+from pyblas.core.events import report_kernel
 from pyblas.core.views import Matrix, Spec, Steps, block, ceil_div, has_contiguous_rows, moved, transposed
 from pyblas.cpu.blocked import even_share
 from pyblas.cpu.gemm import TINY, gemm, reads_in_place
@@ -42,10 +43,7 @@ def _tile_of_each(scheme: Scheme) -> Code:
 
 def _tiles_of_each(scheme: Scheme) -> Code:
     """`multiply(count, alpha, a, b, beta, c, steps)`: several products whose b is in panels."""
-    # A masked access costs as much as a whole one, so the shortest rows get shorter vectors.
-    sizes = [size for size in (16, 32) if size < scheme.target.vector_bytes]
-    widths = [replace(scheme, vectors=1, target=replace(scheme.target, vector_bytes=size)) for size in sizes]
-    widths += [replace(scheme, vectors=vectors) for vectors in range(1, scheme.vectors + 1)]
+    widths = scheme.widths
     tiles = switch(*(_tile_of_each(replace(tile, rows=rows)) for rows in scheme.heights for tile in widths))
     limits, tallest, grain, cols = tuple(tile.cols for tile in widths), scheme.rows, scheme.heights[0], scheme.cols
 
@@ -96,6 +94,7 @@ def _tiny_batch(alpha: Any, a: Spec, *_: Any) -> Code:
                 tiles(min(group, end - index), alpha, left, panels, beta, out, steps)
 
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
+        report_kernel("tiny batch")
         workspace()
         threads, length = _shares(count, c, a.cols, lanes)
         run_job(share, ceil_div(count, length), threads, (alpha, a, b, beta, c, count, steps, length))

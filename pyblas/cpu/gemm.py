@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyblas.core.dtypes import sum_type
+from pyblas.core.events import report_kernel
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, has_contiguous_rows, transposed
 from pyblas.cpu.blocked import Method, multiply_blocked
 from pyblas.cpu.elementwise import update
@@ -89,8 +90,10 @@ def piece_multiplier(scheme: Scheme, b: Spec, output: Spec) -> Code:
 def multiply_by(scheme: Scheme, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, method: Any) -> Code:
     """c = alpha * a @ b + beta * c, with this micro-kernel and this method."""
     by_pieces, can_be_direct, is_packed = piece_multiplier(scheme, b, c), c.dtype == scheme.sum, b.dtype.packed
+    label = scheme.label + ", packed b" * is_packed
 
     def multiply(scheme: Scheme, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, method: Method) -> None:
+        report_kernel(label)
         threads, direct = choose_threads(scheme, c, a.cols), can_be_direct and has_contiguous_rows(c)
         if can_be_direct:
             is_large = method.pack_a and min(c.rows, c.cols) > SKINNY and c.rows * c.cols > SPLIT_AREA
@@ -128,6 +131,7 @@ def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
 
     @jit
     def tiny(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        report_kernel("tiny")
         lines = transposed(b)
         panels = in_place(lines) if has_contiguous_rows(b) else packed_at(layout, lines, workspace() + B_AREA)
         multiply_panels(scheme, a.cols, alpha, in_place(a), panels, beta, c)

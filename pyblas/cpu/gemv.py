@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyblas.core.dtypes import DType, sum_type, total_type
+from pyblas.core.events import report_kernel
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, round_up, transposed
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.elementwise import update
@@ -88,8 +89,8 @@ def by_columns(matrix: DType, vector: DType) -> Code:
 
 @exported_as_written
 @generic
-def _product(a: Spec, x: Spec, *_: Any) -> Code:
-    """`_product(a, x, address, along_columns)`: a @ x as a row of totals at `address`."""
+def totals_of(a: Spec, x: Spec, *_: Any) -> Code:
+    """`totals_of(a, x, address, along_columns)`: a @ x as a row of totals at `address`."""
     rows, columns = by_rows(a.dtype, x.dtype), by_columns(a.dtype, x.dtype)
     run, total = run_length(a.dtype), total_type(a.dtype)
 
@@ -117,21 +118,22 @@ def gemv(alpha: Any, a: Spec, *_: Any) -> Code:
         tasks: Tasks, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix, rows: int, along: bool
     ) -> None:
         for task in tasks:
-            totals = _product(block(a, task * rows, 0, rows, a.cols), x, workspace() + A_AREA, along)
+            totals = totals_of(block(a, task * rows, 0, rows, a.cols), x, workspace() + A_AREA, along)
             update(alpha, elements(totals), beta, elements(block(y, task * rows, 0, rows, 1)))
 
     @jit
     def share_columns(tasks: Tasks, a: Matrix, x: Matrix, cols: int, partials: int, along: bool) -> None:
         for task in tasks:
             address = partials + task * a.rows * total.itemsize
-            _product(block(a, 0, task * cols, a.rows, cols), block(x, task * cols, 0, cols, 1), address, along)
+            totals_of(block(a, 0, task * cols, a.rows, cols), block(x, task * cols, 0, cols, 1), address, along)
 
     def multiply(alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
+        report_kernel("gemv")
         along = a.rows > 1 and a.row_stride == itemsize and (a.col_stride != itemsize or a.cols == 1)
         threads = threads_for(float(a.rows) * a.cols * itemsize, BYTES_PER_THREAD)
         scratch = workspace() + SUMS_AREA
         if a.rows * a.cols * itemsize < 2 * BYTES_PER_THREAD and a.rows <= most_rows:
-            totals = _product(a, x, scratch, along)
+            totals = totals_of(a, x, scratch, along)
         elif a.rows <= FEW_ROWS and (along or a.rows < 64):
             cols = split_length(a.cols, round_up(BYTES_PER_THREAD // (a.rows * itemsize), 64))
             splits, totals = ceil_div(a.cols, cols), dense(total, scratch, a.rows, 1)

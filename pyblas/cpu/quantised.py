@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyblas.core.dtypes import FLOAT32, INT32, INT64, DType
+from pyblas.core.events import report_kernel
 from pyblas.core.quantisation import EXACT_DEPTH, Parameter, Quantisation
 from pyblas.core.rounding import quantised_rule
 from pyblas.core.views import Matrix, Spec, block, dense, elements, transposed
@@ -85,7 +86,7 @@ def _finish(sums: Spec, a: Spec, b: Spec, c: Spec, *_: Any) -> Code:
 def _by_pieces(total: DType, a: Spec, b: Spec, *_: Any) -> Code:
     """`_by_pieces(total, a, b, c, q)`, where the exact sums have the type `total`."""
     scheme, one, zero, run = gemm_scheme(a.dtype, b.dtype), np.int32(1), np.int32(0), EXACT_DEPTH
-    area = SUMS_BYTES // (4 if total == INT32 else 4 + 8)
+    area, label = SUMS_BYTES // (4 if total == INT32 else 4 + 8), scheme.label + ", packed b" * b.dtype.packed
 
     @jit
     def at_once(a: Matrix, b: Matrix, method: Method, address: int) -> Matrix:
@@ -116,6 +117,7 @@ def _by_pieces(total: DType, a: Spec, b: Spec, *_: Any) -> Code:
             _finish(sums, left, right, block(c, i, j, rows, cols), q, i, j)
 
     def multiply(total: DType, a: Matrix, b: Matrix, c: Matrix, q: Quantisation) -> None:
+        report_kernel(label)
         workspace()
         threads = choose_threads(scheme, c, a.cols)
         pieces = cut(scheme, c, a.cols, area, threads)

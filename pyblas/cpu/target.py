@@ -1,6 +1,6 @@
 """What the kernel generator knows of an instruction set, and the tiles and blocks that follow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyblas.core.dtypes import INT8, UINT8, DType, factor_types, sum_type
 from pyblas.jit.constants import Constant
@@ -100,6 +100,11 @@ class Scheme(Constant):
         return f"{self.a} by {self.b}, {self.rows}x{self.vectors}x{self.lanes}, {self.target.name} {self.instruction}"
 
     @property
+    def label(self) -> str:
+        """For a profile."""
+        return f"{self.instruction} {self.rows}x{self.cols}"
+
+    @property
     def group(self) -> int:
         return GROUPS[self.instruction]
 
@@ -125,6 +130,15 @@ class Scheme(Constant):
     def parts(self) -> int:
         """The registers per vector of sums: complex keeps re(a) * b and im(a) * b apart."""
         return 2 if self.sum.is_complex else 1
+
+    @property
+    def widths(self) -> list["Scheme"]:
+        """This tile and its narrower kin. A masked access costs as much as a whole one, so some have short vectors."""
+        short = (replace(self.target, vector_bytes=size) for size in (16, 32) if size < self.target.vector_bytes)
+        return [
+            *(replace(self, vectors=1, target=target) for target in short),
+            *(replace(self, vectors=vectors) for vectors in range(1, self.vectors + 1)),
+        ]
 
     @property
     def left(self) -> Layout:
@@ -165,7 +179,8 @@ def block_depth(scheme: Scheme) -> int:
     """kc. A panel of A stays in L1 while B streams past it, so it may take up to half."""
     if scheme.instruction == "amx":
         return 2048  # its tiles are too quick to pay for more passes over C
-    return max(HOST.l1 // 2 // (scheme.rows * scheme.left.word) // 128, 1) * 128 * scheme.group
+    steps = min(HOST.l1 // 2 // (scheme.rows * scheme.left.word), B_BLOCK_BYTES // (scheme.cols * scheme.right.word))
+    return max(steps // 128, 1) * 128 * scheme.group
 
 
 # The block of B is read once per panel of A. It gets half of L2: A and C pass through the rest.

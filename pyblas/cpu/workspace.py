@@ -1,27 +1,22 @@
 """Each thread's scratch memory: a fixed amount, allocated on first use and freed when it exits."""
 
-import ctypes
 import mmap
 
 from pyblas.cpu.target import A_BLOCK_BYTES
 from pyblas.jit.errors import require_memory
 from pyblas.jit.function import jit
-from pyblas.jit.system import address_of, c_function, words
+from pyblas.jit.system import c_function, thread_key
 
 HUGE_PAGE = 2 << 20
-SUMS_BYTES = 4 << 20
+B_BYTES, SUMS_BYTES = 5 << 18, 4 << 20
 
 # The offsets of its areas. Only pages that are touched take up memory.
 B_AREA = 0  # a packed block of B, or contiguous copies of vectors
-A_AREA = 5 << 18  # a packed block of A
+A_AREA = B_BYTES  # a packed block of A
 SUMS_AREA = A_AREA + A_BLOCK_BYTES + (3 << 18)  # sums on their way to the output
 BYTES = SUMS_AREA + SUMS_BYTES
 
-_libc = ctypes.CDLL(None)
-_key = ctypes.c_size_t()
-_libc.pthread_key_create(ctypes.byref(_key), _libc.free)
-
-_key_address = address_of("pyblas.workspace", ctypes.addressof(_key))
+_key = thread_key("pyblas.workspace")
 _get, _set, _allocate, _advise = map(
     c_function, ("pthread_getspecific", "pthread_setspecific", "aligned_alloc", "madvise")
 )
@@ -32,7 +27,7 @@ _ADVICE = getattr(mmap, "MADV_HUGEPAGE", mmap.MADV_NORMAL)
 @jit
 def find_workspace() -> int:
     """The address of this thread's workspace, or 0 if there is no memory for one."""
-    key = words(_key_address())[0]
+    key = _key()
     address: int = _get(key)
     if not address:
         address = _allocate(HUGE_PAGE, BYTES)

@@ -1,5 +1,6 @@
 """Raw memory, atomics and C functions for compiled code. An address is a plain integer."""
 
+import ctypes
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +12,12 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model
 
 from pyblas.jit.compiler import define_c_wrapper
-from pyblas.jit.function import Call, Code, Context, Handle, primitive, primitive_for, runtime_types, text
+from pyblas.jit.function import Call, Code, Context, Handle, jit, primitive, primitive_for, runtime_types, text
 
 word = types.intp
 WORD = cgutils.intp_t
 WORD_BYTES = 8
+_keys: list[ctypes.c_size_t] = []  # compiled code reads them
 
 
 def call_c(builder: ir.IRBuilder, name: str, *args: ir.Value, returns: ir.Type = WORD) -> ir.Value:
@@ -50,6 +52,15 @@ def address_of(name: str, address: int | None = None) -> Code:
         return builder.ptrtoint(module.globals.get(name) or ir.GlobalVariable(module, WORD, name), WORD)
 
     return primitive(lambda: Call(word, (), emit))
+
+
+def thread_key(name: str) -> Code:
+    """A function that gives a key for pthread_getspecific. What a thread stores there is freed when it exits."""
+    libc, key = ctypes.CDLL(None), ctypes.c_size_t()
+    libc.pthread_key_create(ctypes.byref(key), libc.free)
+    _keys.append(key)
+    address = address_of(name, ctypes.addressof(key))
+    return jit(lambda: words(address())[0])
 
 
 def _pointer_cast(element: types.Type) -> Code:

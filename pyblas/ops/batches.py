@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyblas.core.dtypes import DType, operand_types, scale_type
+from pyblas.core.events import report_work
 from pyblas.core.overlap import may_overlap
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.views import Matrix, Shape, Spec, Steps, Tensor, broadcast, moved, row_offset, size
@@ -77,6 +78,7 @@ def matmul(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, conj: 
     def product(device: Any, alpha: Number, a: Tensor, b: Tensor, beta: Number, c: Tensor, conj: Any) -> None:
         factor, keep, batch = scalar(alpha, scale), scalar(beta, scale), c.shape[:-2]
         check_range(a, b, c, alpha.real, a.shape[-1])
+        report_work("", left, 2, (size(batch), c.shape[-2], c.shape[-1], a.shape[-1]))
         if size(c.shape) == 0:
             return
         if factor != 0 and a.shape[-1] > 0:

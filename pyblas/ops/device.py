@@ -9,7 +9,7 @@ from typing import Any
 
 from pyblas.core.dtypes import UINT8, DType, dtype_index
 from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
-from pyblas.cpu import batches, columns, norms, prepacked, quantised, sweeps, triangles
+from pyblas.cpu import batches, columns, norms, plans, prepacked, quantised, sweeps, triangles
 from pyblas.cpu import dot as cpu_dot
 from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
@@ -86,6 +86,8 @@ allocate: Code = Service("allocate", _allocate, takes_device=True)
 gemm = _kernel("gemm", cpu_gemm.gemm)
 # gemm_batch(device, alpha, a, b, beta, c, count, steps): see `Steps`. A step of 0 repeats a factor.
 gemm_batch = _kernel("gemm_batch", batches.gemm_batch)
+# planned(device, recipe, alpha, a, b, beta, c): gemm with a `Recipe`'s tiling. An operand may be a copy.
+planned = _kernel("planned", plans.multiply)
 gemv = _kernel("gemv", cpu_gemv.gemv)
 dots = _kernel("dots", cpu_dot.dots)
 update = _kernel("update", cpu_elementwise.update)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyblas.core.dtypes import DType, float_type
+from pyblas.core.events import report_work
 from pyblas.core.overlap import may_overlap
 from pyblas.core.rotations import modified_givens
 from pyblas.core.scalars import Number, scalar
@@ -22,6 +23,7 @@ def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
 
     def add(device: Any, alpha: Number, x: Matrix, beta: Number, y: Matrix) -> None:
         factor, keep = scalar(alpha, dtype), scalar(beta, dtype)
+        report_work("sweep", dtype, 2, (y.rows,))
         if y.rows == 0 or (factor == 0 and keep == 1):
             return
         source = usable_matrix(device, x, dtype, conflicts(x, y))
@@ -37,15 +39,23 @@ def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
 def scal(device: Any, alpha: Any, x: Spec) -> Code:
     """x = alpha * x. Here 0 * NaN is NaN."""
     dtype = x.dtype.native
-    return lambda device, alpha, x: kernels.scal(device, scalar(alpha, dtype), x, x, True)
+
+    def scale(device: Any, alpha: Number, x: Matrix) -> None:
+        report_work("sweep", dtype, 1, (x.rows,))
+        kernels.scal(device, scalar(alpha, dtype), x, x, True)
+
+    return scale
 
 
 @generic
 def copy(device: Any, x: Spec, y: Spec) -> Code:
     dtype = y.dtype.native
-    return lambda device, x, y: kernels.assign(
-        device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y, y.row_stride != 0
-    )
+
+    def assign(device: Any, x: Matrix, y: Matrix) -> None:
+        report_work("sweep", dtype, 0, (y.rows,))
+        kernels.assign(device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y, y.row_stride != 0)
+
+    return assign
 
 
 @jit
@@ -55,15 +65,19 @@ def _are_independent(x: Matrix, y: Matrix) -> bool:
 
 @jit
 def swap(device: Any, x: Matrix, y: Matrix) -> None:
+    report_work("sweep", x.dtype, 0, (x.rows,))
     kernels.swap(device, 0, x, y, _are_independent(x, y))
 
 
 @generic
 def _transform(device: Any, h: Any, x: Spec, y: Spec) -> Code:
-    real = x.dtype.real.scalar
-    return lambda device, h, x, y: kernels.transform(
-        device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y, _are_independent(x, y)
-    )
+    real, weight = x.dtype.real.scalar, 3 if x.dtype.is_complex else 6  # the factors are real
+
+    def transform(device: Any, h: Any, x: Matrix, y: Matrix) -> None:
+        report_work("sweep", x.dtype, weight, (x.rows,))
+        kernels.transform(device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y, _are_independent(x, y))
+
+    return transform
 
 
 @jit
@@ -98,7 +112,12 @@ def _measure(kernel: Code, is_index: bool = False) -> Code:
     def measure(device: Any, x: Spec) -> Code:
         dtype = float_type(x.dtype)
         cast = np.int64 if is_index else dtype.real.scalar
-        return lambda device, x: cast(kernel(device, usable_matrix(device, x, dtype, False)) if x.rows else 0)
+
+        def reduce(device: Any, x: Matrix) -> Any:
+            report_work("reduction", dtype, 1, (x.rows,))
+            return cast(kernel(device, usable_matrix(device, x, dtype, False)) if x.rows else 0)
+
+        return reduce
 
     return measure
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 from pyblas.core.dtypes import DType
+from pyblas.core.events import report_work
 from pyblas.core.overlap import may_overlap
 from pyblas.core.scalars import Number, scalar
-from pyblas.core.storage import FULL, TRIANGULAR, UNIT, Stored, solve_step, triangle
+from pyblas.core.storage import FULL, GENERAL, TRIANGULAR, UNIT, Stored, solve_step, triangle
 from pyblas.core.views import Matrix, Spec, as_matrix, block, ceil_div, conjugated, elements, op
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit
@@ -23,6 +24,21 @@ def _in_dtype(device: Any, a: Stored, dtype: DType) -> Stored:
 
 
 @jit
+def _corner(side: int, lines: int) -> float:
+    """The elements in the first so many lines of a triangle, the longest first."""
+    count = max(min(side, lines), 0)
+    return count * (side - (count - 1) / 2)
+
+
+@jit
+def _report(a: Stored, passes: int) -> None:
+    """Each stored element takes part in so many multiply-adds."""
+    missing = _corner(a.rows - 1 - a.below, a.cols) + _corner(a.cols - 1 - a.above, a.rows)
+    share = 1 - missing / max(float(a.rows) * a.cols, 1.0)
+    report_work("columns", a.memory.dtype, 2 * passes * share, (a.cols, a.rows) if a.flipped else (a.rows, a.cols))
+
+
+@jit
 def _overlap(x: Matrix, y: Matrix) -> bool:
     return may_overlap(elements(x), elements(y))
 
@@ -36,6 +52,7 @@ def multiply(device: Any, alpha: Any, a: Spec, kind: Any, x: Spec, beta: Any, y:
 
     def run(device: Any, alpha: Number, a: Stored, kind: int, x: Matrix, beta: Number, y: Matrix) -> None:
         factor, keep = scalar(alpha, dtype), scalar(beta, dtype)
+        _report(a, 1 if kind == GENERAL else 2)
         if y.rows == 0:
             return
         matrix, vector = _in_dtype(device, a, dtype), contiguous_vector(device, x, dtype, _overlap(x, y))
@@ -84,6 +101,7 @@ def triangular(device: Any, a: Spec, unit: Any, inverse: Any, x: Spec, out: Spec
                 _gemv(device, -one if inverse else one, rest, known, one, block(work, target, 0, targets, 1))
 
     def run(device: Any, a: Stored, unit: bool, inverse: bool, x: Matrix, out: Matrix) -> None:
+        _report(a, 1)
         if out.rows == 0:
             return
         matrix, overlaps = _in_dtype(device, a, dtype), _overlap(a.memory, out)
@@ -113,6 +131,7 @@ def rank_update(device: Any, alpha: Any, x: Spec, y: Spec, a: Spec, *_: Any) -> 
 
     def run(device: Any, alpha: Number, x: Matrix, y: Matrix, a: Stored, twice: bool, hermitian: bool) -> None:
         factor = scalar(alpha, dtype)
+        _report(a, 2 if twice else 1)
         if factor != 0 and x.rows and y.rows:
             u = contiguous_vector(device, x, dtype, _overlap(x, a.memory))
             v = contiguous_vector(device, y, dtype, _overlap(y, a.memory))

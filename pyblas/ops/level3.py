@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pyblas.core.events import report_work
 from pyblas.core.overlap import may_overlap
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.storage import solve_step
@@ -69,6 +70,7 @@ def gemmt(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any
         hermitian: bool,
     ) -> None:
         factor, keep, side = scalar(alpha, dtype), scalar(beta, dtype), min(c.rows, SQUARE)
+        report_work("triangles", dtype, 2 if twice else 1, (c.rows, c.cols, a.cols))
         if c.rows == 0 or (keep == 1 and (factor == 0 or a.cols == 0)):
             return
         work = usable_matrix(device, c, dtype, False)
@@ -99,6 +101,7 @@ def symm(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any)
         hermitian: bool,
     ) -> None:
         factor, keep, n = scalar(alpha, dtype), scalar(beta, dtype), a.rows
+        report_work("", dtype, 2, (c.rows, c.cols, n))
         if c.rows == 0 or c.cols == 0:
             return
         if factor == 0:
@@ -152,6 +155,7 @@ def triangular(device: Any, alpha: Any, a: Spec, b: Spec, out: Spec, *_: Any) ->
         inverse: bool,
     ) -> None:
         factor = scalar(alpha, dtype)
+        report_work("triangles", dtype, 1, (out.rows, out.cols, a.rows))
         if out.rows == 0 or out.cols == 0:
             return
         work = usable_matrix(device, out, dtype, False)

@@ -13,7 +13,9 @@ from pyblas.core.dtypes import (
     scale_type,
     sum_type,
 )
+from pyblas.core.events import report_work
 from pyblas.core.overlap import may_overlap
+from pyblas.core.plans import Recipe
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.views import Matrix, Spec, Tensor, as_matrix, block, broadcast, elements, size
 from pyblas.jit.errors import require
@@ -83,6 +85,7 @@ def _product(kernel: Code) -> Code:
         def product(device: Any, alpha: Number, a: Matrix, b: Matrix, beta: Number, c: Matrix) -> None:
             factor, keep, out = scalar(alpha, scale), scalar(beta, scale), elements(c)
             check_range(a, b, c, alpha.real, a.cols)
+            report_work("", left, 2, (c.rows, c.cols, a.cols))
             if c.rows == 0 or c.cols == 0:
                 return
             if factor != 0 and a.cols > 0:
@@ -101,13 +104,23 @@ def _product(kernel: Code) -> Code:
 gemm, gemv = _product(kernels.gemm), _product(kernels.gemv)
 
 
+def planned(recipe: Recipe) -> Code:
+    """`gemm` for the operands of one plan."""
+    return _product(jit(lambda device, alpha, a, b, beta, c: kernels.planned(device, recipe, alpha, a, b, beta, c)))
+
+
 @generic
 def dot(device: Any, x: Spec, y: Spec, dtype: DType) -> Code:
     """The sum of the products of two columns: a scalar on the host, and a 0-d array on a GPU."""
     (left, right), result = factor_types(x.dtype, y.dtype), dtype.native
-    return lambda device, x, y, dtype: kernels.dot(
-        device, usable_matrix(device, x, left, False), usable_matrix(device, y, right, False), result
-    )
+
+    def multiply(device: Any, x: Matrix, y: Matrix, dtype: DType) -> Any:
+        report_work("dot", left, 2, (x.rows,))
+        return kernels.dot(
+            device, usable_matrix(device, x, left, False), usable_matrix(device, y, right, False), result
+        )
+
+    return multiply
 
 
 @generic
@@ -119,6 +132,7 @@ def dots(device: Any, x: Spec, y: Spec, conj: Any, out: Spec) -> Code:
     def multiply(device: Any, x: Tensor, y: Tensor, conj: bool, out: Tensor) -> None:
         k = x.shape[-1]
         check_range(x, y, out, 1.0, k)
+        report_work("dot", left, 2, (size(out.shape), k))
         if size(out.shape) and k:
             shape = out.shape[:-1] + (k,)
             first = broadcast(usable(device, x, left, may_overlap(x, out)), shape)

@@ -5,6 +5,7 @@ from typing import Any
 from numpy import float32
 
 from pyblas.core.dtypes import FLOAT32, INT64, DType
+from pyblas.core.events import report_work
 from pyblas.core.overlap import may_overlap
 from pyblas.core.quantisation import BOUNDS, EXACT_DEPTH, Parameter, Quantisation
 from pyblas.core.scalars import Number, scalar
@@ -95,6 +96,7 @@ def qgemm(device: Any, a: Spec, b: Spec, c: Spec, *_: Any) -> Code:
             _parameter(device, bias, FLOAT32, n, "column", out),
             offset,
         )
+        report_work("", left, 2, (m, n, a.cols))
         if m and n:
             multiply(device, a, b, c, q)
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from numba import types
 
+from pyblas.core.events import report_start, report_stop
 from pyblas.core.views import Array
 from pyblas.jit.compiler import Types, Unit, lower
 from pyblas.jit.errors import attempt, take_failure
@@ -107,7 +108,7 @@ def _boxer(result: types.Type) -> Code:
     return jit(lambda value: new(word(value)))
 
 
-def _unit(body: Any, kinds: Sequence[Kind], views: Types) -> Unit:
+def _unit(name: str, body: Any, kinds: Sequence[Kind], views: Types) -> Unit:
     readers = [kind.reader(view) for kind, view in zip(kinds, views, strict=True)]
     read = map_named(readers, [kind.name for kind in kinds])
     pairs, room = loader(types.UniTuple(types.UniTuple(word, 2), len(kinds))), 2 * len(kinds)
@@ -121,7 +122,9 @@ def _unit(body: Any, kinds: Sequence[Kind], views: Types) -> Unit:
                 record = words(frame)
                 record[ALLOCATOR], record[COUNT] = callback(py.allocate), 0
                 thread = py.release_gil() if words(tally)[ELEMENTS] >= LONG_CALL else 0
+                report_start()
                 code, message, result = attempt(body, *values)
+                report_stop(name, code)
                 if thread:
                     py.restore_gil(thread)
                 answer = 0 if code else box(result)
@@ -154,8 +157,8 @@ def native_entry(
         raise kind(f"{name}: {reason}")
 
     py.learn_dtypes()
-    label = f"{name} from Python({', '.join(map(str, views))})"
-    symbol = provide(label, lambda: _unit(body, kinds, views), c_abi=True)
+    label = f"{name}, {body.__qualname__}, from Python({', '.join(map(str, views))})"
+    symbol = provide(label, lambda: _unit(name, body, kinds, views), c_abi=True)
     definition = _MethodDef(name.encode(), symbol.address, _FASTCALL_WITH_KEYWORDS, None)
     names, defaults = tuple(kind.name for kind in kinds), tuple(kind.omitted for kind in kinds)
     constants = otherwise, fail, names, defaults, tokens, definition

@@ -22,6 +22,7 @@ from numba.core.typing.templates import fold_arguments
 from numba.extending import NativeValue, models, register_model, unbox
 from numba.np.arrayobj import populate_array
 
+from pyblas.core.events import report_start, report_stop
 from pyblas.core.views import Array
 from pyblas.jit.cache import FINGERPRINT
 from pyblas.jit.compiler import Types, Unit, lower
@@ -71,13 +72,15 @@ def _unit(routine: "Routine", args: Types) -> Unit:
     converters = [kind.converter(arg) for kind, arg in zip(routine.kinds, padded, strict=True)]
     convert, body = map_named(converters, [kind.name for kind in routine.kinds]), routine.body
     run: Any = jit(lambda values, frame: body(*convert(values + hidden, frame)))
-    keep = _keeper(run.resolve((types.Tuple(args), word)).result)
+    keep, name = _keeper(run.resolve((types.Tuple(args), word)).result), routine.__name__
 
     def adapt(values: tuple[Any, ...]) -> tuple[int, int, Any]:
         frame = stack(FRAME_WORDS)
         record = words(frame)
         record[ALLOCATOR], record[COUNT] = callback(_allocate), 0
+        report_start()
         code, message, result = attempt(run, values, frame)
+        report_stop(name, code)
         if not code:
             keep(result, None)
         for i in range(record[COUNT]):
@@ -89,7 +92,7 @@ def _unit(routine: "Routine", args: Types) -> Unit:
 
 def _adapter(routine: "Routine", args: Types) -> Symbol:
     rtsys.initialize(cpu_target.target_context)
-    return provide(f"{routine.__name__} from Numba({', '.join(map(str, args))})", lambda: _unit(routine, args))
+    return provide(f"{routine!r} from Numba({', '.join(map(str, args))})", lambda: _unit(routine, args))
 
 
 @ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p, ctypes.c_ssize_t, ctypes.c_void_p)
@@ -211,7 +214,7 @@ class RoutineType(types.Callable, types.Dummy):
     """The Numba type of one routine."""
 
     def __init__(self, routine: "Routine") -> None:
-        super().__init__(f"{routine.__module__}.{routine.__name__}")
+        super().__init__(repr(routine))
         self.routine = routine
 
     def get_call_type(self, context: Any, args: Types, keywords: dict[str, types.Type]) -> Any:

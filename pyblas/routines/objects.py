@@ -44,7 +44,7 @@ as_float, real_part, imag_part = (
     c_function(name, types.float64) for name in ("PyFloat_AsDouble", "PyComplex_RealAsDouble", "PyComplex_ImagAsDouble")
 )
 release_gil, restore_gil = c_function("PyEval_SaveThread"), c_function("PyEval_RestoreThread")
-_take_gil, _return_gil = c_function("PyGILState_Ensure", types.int32), c_function("PyGILState_Release")
+take_gil, return_gil = c_function("PyGILState_Ensure", types.int32), c_function("PyGILState_Release")
 _python_str, _compare = _constant(str, "str"), c_function("PyUnicode_Compare", types.int32)
 _is_subtype = c_function("PyType_IsSubtype", types.int32)
 
@@ -132,12 +132,12 @@ def learn_dtypes() -> None:
 @jit
 def allocate(index: int, ndim: int, shape: int, fortran: int, nbytes: int, address: int) -> int:
     """The allocator of a call from Python, as `pyblas.ops.device` describes it."""
-    state, descriptor = _take_gil(), words(_descriptor_table())[index]
+    state, descriptor = take_gil(), words(_descriptor_table())[index]
     incref(descriptor)
     array: int = call_address(words(_numpy_api())[_PYARRAY_EMPTY], ndim, shape, descriptor, fortran)
     if array:
         words(address)[0] = field(array, DATA)
     else:
         clear_error()
-    _return_gil(state)
+    return_gil(state)
     return array

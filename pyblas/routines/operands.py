@@ -10,6 +10,7 @@ from numba import types
 from numba.core import cgutils
 
 from pyblas.core.dtypes import DType, named, output_types
+from pyblas.core.plans import Form
 from pyblas.core.views import Array, size
 from pyblas.jit.errors import Refusal
 from pyblas.jit.function import Call, Code, Context, describe, jit, primitive, text
@@ -116,10 +117,11 @@ class Operand(Kind):
                 value = np.asarray(value, dtype if isinstance(value, list | tuple) else None)
         return value.astype(dtype, order="F") if self.lenient and value.dtype != dtype else value
 
+    def form(self, plain: Any) -> Form:
+        return Form(named(plain.dtype.name, self.name, not plain.dtype.isnative), plain.shape, plain.strides)
+
     def view_type(self, plain: Any) -> types.Type:
-        if plain is None:
-            return types.none
-        return array_type(named(plain.dtype.name, self.name, not plain.dtype.isnative), plain.ndim)
+        return types.none if plain is None else array_type(self.form(plain).dtype, len(plain.shape))
 
     def token(self, plain: Any) -> object:
         return None if plain is None else plain.dtype.type

@@ -10,11 +10,12 @@ from numba.core import cgutils
 from numba.extending import NativeValue, models, register_model, typeof_impl, unbox
 
 from pyblas.core.dtypes import NAMES, DType
+from pyblas.core.plans import Form
 from pyblas.core.views import Array
 from pyblas.jit.function import Call, Code, describe, jit, primitive
 from pyblas.jit.system import WORD, address_of, spill, word, words
 from pyblas.routines import objects as py
-from pyblas.routines.operands import Operand, array_type
+from pyblas.routines.operands import Operand
 from pyblas.routines.parameters import ELEMENTS, MISMATCH
 
 _DTYPE, _ADDRESS, _ROWS, _COLS, _ROW_STRIDE, _COL_STRIDE = _RECORD = range(6)  # the words that compiled code reads
@@ -111,10 +112,10 @@ class Packable(Operand):
     def plain(self, value: Any) -> Any:
         return value if isinstance(value, PackedMatrix) else super().plain(value)
 
-    def view_type(self, plain: Any) -> types.Type:
+    def form(self, plain: Any) -> Form:
         if isinstance(plain, PackedMatrix):
-            return array_type(DType(plain.dtype.name).as_packed, 2)
-        return super().view_type(plain)
+            return Form(DType(plain.dtype.name).as_packed, plain.shape, plain._strides)
+        return super().form(plain)
 
     def reader(self, view_type: types.Type) -> Code:
         dtype = describe(view_type).dtype

@@ -1,0 +1,148 @@
+"""Products that are compiled for one shape."""
+
+from functools import cache
+from typing import Any
+
+from pyblas.arrays import products as unplanned
+from pyblas.arrays.arguments import (
+    ADJOINT,
+    AS_IS,
+    INTERFACE,
+    Factor,
+    InputMatrix,
+    OutputMatrix,
+    Value,
+    check_output_type,
+    factor,
+    operand,
+    product_output,
+)
+from pyblas.core.checks import require_conformable
+from pyblas.core.dtypes import output_types
+from pyblas.core.plans import Form, Recipe, Tiling
+from pyblas.core.views import Array, Spec, as_matrix, dense_strides, op
+from pyblas.cpu import plans as host
+from pyblas.jit.errors import Refusal, require
+from pyblas.jit.function import Code, generic, jit
+from pyblas.ops import products
+from pyblas.routines.routine import Routine
+from pyblas.routines.tensors import is_on_gpu
+
+
+def _matcher(form: Form, name: str) -> Code:
+    """`match(x)`: x, which must have that form. From then on, its shape and strides are constants."""
+    _, shape, strides = form
+    rows_count, cols_count = (extent > 1 and min(shape) > 0 for extent in shape)
+
+    def match(x: Array) -> Array:
+        require(x.shape == shape, "{} has shape {}, but the plan is for {}", x.name, x.shape, shape)
+        differs = (rows_count and x.strides[0] != strides[0]) or (cols_count and x.strides[1] != strides[1])
+        require(not differs, "{} has strides {}, but the plan is for {}", x.name, x.strides, strides)
+        return Array(x.dtype, x.address, shape, strides, x.writable, x.name, x.owner, x.device)
+
+    @generic
+    def matched(x: Spec | None) -> Code:
+        if x is not None and x.dtype != form.dtype:
+            raise Refusal(TypeError, f"{name} has dtype {x.dtype}, but the plan is for {form.dtype}")
+        return (lambda x: None) if x is None else match
+
+    return matched
+
+
+def _front_end(recipe: Recipe) -> Code:
+    match_a, match_b, match_c = map(_matcher, (recipe.a, recipe.b, recipe.c), "abc")
+    (flags_a, flags_b), shape, multiply = recipe.flags, recipe.c.shape, products.planned(recipe)
+
+    def product(a: InputMatrix, b: Factor, c: OutputMatrix = None, alpha: Value = 1, beta: Value = 0) -> Array:
+        """Return c = alpha * op(a) @ op(b) + beta * c, updating c in place if it is given.
+
+        Raises ValueError for shapes or strides that differ from the plan's, and TypeError for dtypes that do.
+        """
+        left, right = op(as_matrix(match_a(a)), *flags_a), op(as_matrix(match_b(b)), *flags_b)
+        out: Array = product_output(a, b, match_c(c), "c", shape, beta)
+        multiply(a.device, alpha, left, right, beta, as_matrix(match_c(out)))
+        return out
+
+    product.__qualname__ = repr(recipe)  # which names its compiled code
+    return jit(product)
+
+
+class Plan(Routine):
+    """`p(a, b, c=None, alpha=1, beta=0)`: gemm for operands of one form. `plan` makes one."""
+
+    recipe: Recipe
+
+    @property
+    def tiling(self) -> Tiling:
+        """The tiling in use, with the choices that were left to pyblas filled in."""
+        return host.route(self.recipe).tiling
+
+    def assembly(self) -> str:
+        """The machine code of the kernel in which the time goes."""
+        return host.assembly(self.recipe)
+
+    def __reduce__(self) -> Any:
+        return _plan_for, (self.recipe,)
+
+    def __repr__(self) -> str:
+        return f"<plan for {self.recipe}>"
+
+
+@cache
+def _plan_for(recipe: Recipe) -> Plan:
+    made = Plan(INTERFACE, _front_end(recipe), "plan", None, False)
+    made.recipe = recipe
+    return made
+
+
+_GEMM = INTERFACE.routine(unplanned.gemm)  # for its kinds of parameter
+
+
+def _recipe(a: Form, b: Form, c: Form | None, trans_a: int, trans_b: int, tiling: Tiling) -> Recipe:
+    flags = (trans_a != AS_IS, trans_a == ADJOINT), (trans_b != AS_IS, trans_b == ADJOINT)
+    left, right = (Array(x.dtype, 0, x.shape, x.strides, False, "", None, None) for x in (a, b))
+    first, second = operand(left, trans_a), factor(right, trans_b)
+    require_conformable(first, second)
+    shape, dtype = (first.rows, second.cols), output_types(a.dtype, b.dtype)[0]
+    c = c or Form(dtype, shape, dense_strides(shape, dtype.itemsize, False))
+    check_output_type(a.dtype, b.dtype, c.dtype)
+    require(c.shape == shape, "c has shape {}, but the result has shape {}", c.shape, shape)
+    return Recipe(a, b, c, flags, tiling)
+
+
+def plan(
+    a: Any,
+    b: Any,
+    c: Any = None,
+    trans_a: bool | str = False,
+    trans_b: bool | str = False,
+    tiling: Tiling | None = None,
+) -> Plan:
+    """Compile `gemm` for the shapes, strides and dtypes of these operands, which are neither read nor written.
+
+    The result is called as `p(a, b, c=None, alpha=1, beta=0)`, and refuses operands that differ. It has
+    `tiling`, and `assembly()` gives its machine code as text.
+
+    Raises what `gemm` would for these operands, and ValueError, with the reason, for a tiling that cannot run.
+
+    >>> a = numpy.eye(2)
+    >>> square = plan(a, a)
+    >>> square(3 * a, 3 * a)
+    array([[9., 0.],
+           [0., 9.]])
+    """
+    kinds: dict[str, Any] = {kind.name: kind for kind in _GEMM.kinds}
+    try:
+        if not isinstance(tiling, Tiling | None):
+            raise Refusal(TypeError, f"tiling must be a Tiling or None, not {tiling!r}")
+        if any(map(is_on_gpu, (a, b, c))):
+            raise Refusal(TypeError, "it takes host arrays only, not GPU arrays")
+        operands = [kinds[name].plain(x) for name, x in zip("abc", (a, b, c), strict=True)]
+        forms = [None if x is None else kinds[name].form(x) for name, x in zip("abc", operands, strict=True)]
+        flags = [kinds[name].view(kinds[name].plain(x)) for name, x in [("trans_a", trans_a), ("trans_b", trans_b)]]
+        recipe = _recipe(*forms, *flags, tiling or Tiling())  # type: ignore[call-arg, arg-type]
+        host.route(recipe)
+        made = _plan_for(recipe)
+    except Refusal as refusal:
+        raise refusal.by("plan") from None
+    return made

@@ -1,0 +1,180 @@
+"""Planned products: GEMM's ladder is climbed once, in Python, and small shapes become constants."""
+
+from dataclasses import replace
+from functools import cache, reduce
+from typing import Any, NamedTuple
+
+from numba import typeof
+
+from pyblas.core.dtypes import operand_types
+from pyblas.core.events import report_kernel
+from pyblas.core.plans import Recipe, Tiling
+from pyblas.core.views import Matrix, Spec, has_contiguous_rows, round_up, transposed
+from pyblas.cpu.blocked import Method, even_share
+from pyblas.cpu.gemm import TINY, gemm, gemm_general, multiply_by, reads_in_place
+from pyblas.cpu.gemv import gemv, totals_of
+from pyblas.cpu.methods import choose_method, prefers_transpose
+from pyblas.cpu.microkernels import multiply_panels
+from pyblas.cpu.packing import packed_at
+from pyblas.cpu.panels import Panels, in_place
+from pyblas.cpu.target import Scheme
+from pyblas.cpu.tiles import add_outer, update_tile, zeros
+from pyblas.cpu.tilings import method_for, scheme_for
+from pyblas.cpu.workspace import B_AREA, workspace
+from pyblas.jit import library
+from pyblas.jit.deferred import deferred
+from pyblas.jit.function import Code, generic, jit
+
+
+class Route(NamedTuple):
+    """A way to compute one product."""
+
+    multiply: Code  # (alpha, a, b, beta, c)
+    tiling: Tiling
+    kernel: Any  # the function in which its time goes
+    examples: tuple[Any, ...]  # arguments for that function, for their types
+
+
+def _region(tile: Scheme, rows: range, cols: range, a: Matrix, c: Matrix) -> Code:
+    """`multiply(alpha, address of a, panels, beta, address of c)` for the tiles, all alike, with these corners."""
+    (top, bottom), (left, right), height, width = (rows.start, rows.stop), (cols.start, cols.stop), rows.step, cols.step
+    empty, count, itemsize = zeros(tile), width - tile.cols + tile.lanes, c.dtype.itemsize
+    k, a_stride, a_step, conj, c_stride = a.cols, a.row_stride, a.col_stride, a.conj, c.row_stride
+
+    @jit
+    def multiply(alpha: Any, a: int, b: Panels, beta: Any, c: int) -> None:
+        for i in range(top, bottom, height):
+            for j in range(left, right, width):
+                sums = empty()
+                for p in range(k):
+                    sums = add_outer(
+                        sums, a + i * a_stride, p * a_step, a_stride, height, b.address + j * b.pitch, p * b.step, count
+                    )
+                update_tile(sums, alpha, conj, b.conj, beta, c + i * c_stride + j * itemsize, c_stride, height, count)
+
+    return multiply
+
+
+def _in_turn(first: Code, second: Code) -> Code:
+    @jit
+    def multiply(alpha: Any, a: int, b: Panels, beta: Any, c: int) -> None:
+        first(alpha, a, b, beta, c)
+        second(alpha, a, b, beta, c)
+
+    return multiply
+
+
+def _spans(count: int, size: int) -> list[range]:
+    """The corners of the whole tiles, and that of the last one if it is smaller. The step is the size."""
+    whole = count // size * size
+    return [span for span in (range(0, whole, size), range(whole, count, count - whole or 1)) if span]
+
+
+def _narrowest(scheme: Scheme, cols: int) -> Scheme:
+    return next((tile for tile in scheme.widths if tile.cols >= cols), scheme)
+
+
+_any_strides = deferred(gemm)
+
+
+def _fixed(scheme: Scheme, a: Matrix, b: Matrix, c: Matrix) -> Route:
+    """Every size and stride is a constant, so there is no edge to test for."""
+    regions = [
+        _region(replace(_narrowest(scheme, cols.step), rows=rows.step), rows, cols, a, c)
+        for rows in _spans(c.rows, scheme.rows)
+        for cols in _spans(c.cols, scheme.cols)
+    ]
+    tiles, layout, packs = reduce(_in_turn, regions), scheme.right, not has_contiguous_rows(b)
+    label = f"{scheme.label}, fixed"
+    strides, itemsize = (a.row_stride, a.col_stride, b.row_stride, b.col_stride), c.dtype.itemsize
+
+    @jit
+    def kernel(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        report_kernel(label)
+        if packs:
+            tiles(alpha, a.address, packed_at(layout, transposed(b), workspace() + B_AREA), beta, c.address)
+        else:
+            tiles(alpha, a.address, Panels(b.address, itemsize, itemsize, strides[2], b.conj, 0), beta, c.address)
+
+    @jit
+    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        if (a.row_stride, a.col_stride, b.row_stride, b.col_stride) == strides:
+            kernel(alpha, a, b, beta, c)
+        else:  # a factor overlapped c, and this is a copy
+            _any_strides(alpha, a, b, beta, c)
+
+    block, one = (round_up(c.rows, scheme.rows), round_up(c.cols, scheme.cols), a.cols), scheme.sum.scalar(1)
+    return Route(multiply, Tiling(block, (scheme.rows, scheme.cols), scheme.instruction), kernel, (one, a, b, one, c))
+
+
+@library.exported_as_written
+@generic
+def _tiled(scheme: Scheme, *_: Any) -> Code:
+    return multiply_by
+
+
+def _blocked(scheme: Scheme, tiling: Tiling, a: Matrix, b: Matrix, c: Matrix) -> Route:
+    if tiling.block:
+        method = method_for(scheme, b.dtype, tiling.block)
+        block, numbers = tiling.block, tuple(map(int, method))
+        given = jit(lambda: Method(numbers[0], numbers[1], numbers[2], numbers[3] != 0, numbers[4] != 0))
+        multiply: Code = jit(lambda alpha, a, b, beta, c: _tiled(scheme, alpha, a, b, beta, c, given()))
+    else:
+        method = choose_method(scheme, a._replace(cols=max(a.cols, 1)), b)
+        rows, cols = (
+            even_share(c.rows or 1, method.rows, scheme.rows),
+            even_share(c.cols or 1, method.cols, scheme.cols),
+        )
+        block = rows, cols, method.depth
+        chosen = jit(lambda alpha, a, b, beta, c: _tiled(scheme, alpha, a, b, beta, c, choose_method(scheme, a, b)))
+        multiply = gemm_general if tiling == Tiling() else chosen
+    one, panels = scheme.sum.scalar(1), in_place(a)
+    examples = scheme, 0, one, panels, panels, one, c._replace(dtype=scheme.sum)
+    return Route(multiply, Tiling(block, (scheme.rows, scheme.cols), scheme.instruction), multiply_panels, examples)
+
+
+def _flipped(route: Route) -> Route:
+    """The same route for the transpose of the product."""
+    multiply = route.multiply
+    flipped = jit(lambda alpha, a, b, beta, c: multiply(alpha, transposed(b), transposed(a), beta, transposed(c)))
+    return route._replace(multiply=flipped)
+
+
+@cache
+def route(recipe: Recipe) -> Route:
+    """It refuses a tiling that cannot run."""
+    (a, b, c), tiling = recipe.matrices, recipe.tiling
+    is_tiny = reads_in_place(*(Spec(x.dtype, 2) for x in (a, b, c))) and min(c.rows, c.cols, a.cols) > 0
+    is_tiny &= max(c.rows, c.cols, a.cols) <= TINY and not tiling.block
+    is_tiny &= has_contiguous_rows(c) or has_contiguous_rows(transposed(c))
+    left, right = operand_types(a.dtype, b.dtype)
+    a, b = a._replace(dtype=left), b._replace(dtype=right)
+    is_vector = 1 in (c.rows, c.cols) and tiling == Tiling() and not is_tiny and not right.packed
+    if is_tiny or is_vector:
+        flips = not has_contiguous_rows(c) if is_tiny else c.cols != 1
+    else:
+        flips = not right.packed and prefers_transpose(a, b, c)
+    if flips:
+        a, b, c = transposed(b), transposed(a), transposed(c)
+    scheme = scheme_for(a.dtype, b.dtype, tiling)
+    if is_vector:
+        found = Route(gemv, Tiling(instruction="fma"), totals_of, (a, b, 0, False))
+    elif is_tiny:
+        if not tiling.tile:
+            scheme = replace(_narrowest(scheme, c.cols), rows=even_share(c.rows, scheme.rows, 1))
+        found = _fixed(scheme, a, b, c)
+    else:
+        found = _blocked(scheme, tiling, a, b, c)
+    return _flipped(found) if flips else found
+
+
+@generic
+def multiply(recipe: Recipe, *_: Any) -> Code:
+    """`multiply(recipe, alpha, a, b, beta, c)`"""
+    run = route(recipe).multiply
+    return lambda recipe, alpha, a, b, beta, c: run(alpha, a, b, beta, c)
+
+
+def assembly(recipe: Recipe) -> str:
+    _, _, kernel, examples = route(recipe)
+    return library.assembly(kernel, tuple(map(typeof, examples)))
