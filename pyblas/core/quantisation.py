@@ -23,7 +23,7 @@ class Quantisation(NamedTuple):
     zero_a: Parameter
     zero_b: Parameter
     bias: Parameter  # -0.0 if there is none, since adding that changes no bit
-    zero_c: float
+    zero_c: Any  # a float32
 
 
 BOUNDS = {INT8: (-128, 127), UINT8: (0, 255)}

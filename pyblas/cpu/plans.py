@@ -117,7 +117,7 @@ def _blocked(scheme: Scheme, tiling: Tiling, a: Matrix, b: Matrix, c: Matrix) ->
     if tiling.block:
         method = method_for(scheme, b.dtype, tiling.block)
         block, numbers = tiling.block, tuple(map(int, method))
-        given = jit(lambda: Method(numbers[0], numbers[1], numbers[2], numbers[3] != 0, numbers[4] != 0))
+        given: Code = jit(lambda: Method(numbers[0], numbers[1], numbers[2], numbers[3] != 0, numbers[4] != 0))
         multiply: Code = jit(lambda alpha, a, b, beta, c: _tiled(scheme, alpha, a, b, beta, c, given()))
     else:
         method = choose_method(scheme, a._replace(cols=max(a.cols, 1)), b)

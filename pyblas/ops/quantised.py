@@ -33,7 +33,7 @@ def _scalar(number: Any, dtype: DType) -> Code:
 
 
 @generic
-def _parameter(device: Any, given: Spec | None, dtype: DType, *_: Any) -> Code:
+def _parameter(device: Any, given: Any, dtype: DType, *_: Any) -> Code:
     """`_parameter(device, given, dtype, count, line, out)`: None, a `Number` or an `Array`, for `count` lines."""
     if given is None:
         return lambda device, given, dtype, count, line, out: Parameter(NO_BIAS, 0, 0)

@@ -173,13 +173,13 @@ class PerLine(Operand):
         return None if plain is None else self.scalar.view(plain)
 
     def view_type(self, plain: Any) -> types.Type:
-        return (self.scalar if self.is_scalar(plain) else super()).view_type(plain)
+        return self.scalar.view_type(plain) if self.is_scalar(plain) else super().view_type(plain)
 
     def token(self, plain: Any) -> object:
         return None if self.is_scalar(plain) else super().token(plain)
 
     def reader(self, view_type: types.Type) -> Code:
-        return (self.scalar if describe(view_type) is ... else super()).reader(view_type)
+        return self.scalar.reader(view_type) if describe(view_type) is ... else super().reader(view_type)
 
     def converter(self, kind: types.Type) -> Code:
-        return (self.scalar if isinstance(kind, types.Number) else super()).converter(kind)
+        return self.scalar.converter(kind) if isinstance(kind, types.Number) else super().converter(kind)

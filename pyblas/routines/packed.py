@@ -36,7 +36,7 @@ class PackedMatrix(_Recorded):
         self._storage, self._record = storage, np.array(view, np.intp).tobytes()
 
     def _words(self, start: int) -> tuple[int, int]:
-        record = memoryview(self._record).cast("n")
+        record = memoryview(self._record).cast("q")
         return record[start], record[start + 1]
 
     @property
