@@ -9,17 +9,23 @@ from pyblas.arrays import level1 as _level1
 from pyblas.arrays import level2 as _level2
 from pyblas.arrays import level3 as _level3
 from pyblas.arrays import products as _products
+from pyblas.arrays import quantised as _quantised
 from pyblas.arrays import settings as _settings
+from pyblas.arrays import stacks as _stacks
 from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
-from pyblas.routines.routine import Interface as _Interface
+from pyblas.arrays.arguments import INTERFACE as _INTERFACE
+from pyblas.arrays.packing import pack
+from pyblas.arrays.plans import plan
+from pyblas.core.plans import Tiling
+from pyblas.routines.profiling import profile
 
-_ERRORS = """Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
-and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result."""
-_routine = _Interface(__name__, _ERRORS).routine
+_routine = _INTERFACE.routine
 
 gemm = _routine(_products.gemm)
 gemv = _routine(_products.gemv)
+qgemm = _routine(_quantised.qgemm)
+matmul = _routine(_stacks.matmul)
 dot = _routine(_vectors.dot)
 fill = _routine(_vectors.fill)
 axpy = _routine(_level1.axpy)
@@ -54,6 +60,7 @@ get_num_threads = _routine(_threads.get_num_threads)
 set_float32_split = _routine(_settings.set_float32_split)
 
 __all__ = [
+    "Tiling",
     "asum",
     "axpby",
     "axpy",
@@ -74,7 +81,12 @@ __all__ = [
     "her2k",
     "herk",
     "iamax",
+    "matmul",
     "nrm2",
+    "pack",
+    "plan",
+    "profile",
+    "qgemm",
     "rot",
     "scal",
     "set_float32_split",

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyblas.core.dtypes import INT64, DType, float_type
+from pyblas.core.events import report_work
 from pyblas.core.rotations import modified_givens
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.views import Array, Matrix, Spec, elements
@@ -19,6 +20,7 @@ def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
 
     def add(device: Any, alpha: Number, x: Matrix, beta: Number, y: Matrix) -> None:
         factor, keep = scalar(alpha, dtype), scalar(beta, dtype)
+        report_work("sweep", dtype, 2, (y.rows,))
         if y.rows == 0 or (factor == 0 and keep == 1):
             return
         source = usable_matrix(device, x, dtype, conflicts(x, y))
@@ -34,24 +36,40 @@ def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
 def scal(device: Any, alpha: Any, x: Spec) -> Code:
     """x = alpha * x. Here 0 * NaN is NaN."""
     dtype = x.dtype.native
-    return lambda device, alpha, x: kernels.scal(device, scalar(alpha, dtype), x, x)
+
+    def scale(device: Any, alpha: Number, x: Matrix) -> None:
+        report_work("sweep", dtype, 1, (x.rows,))
+        kernels.scal(device, scalar(alpha, dtype), x, x)
+
+    return scale
 
 
 @generic
 def copy(device: Any, x: Spec, y: Spec) -> Code:
     dtype = y.dtype.native
-    return lambda device, x, y: kernels.assign(device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y)
+
+    def assign(device: Any, x: Matrix, y: Matrix) -> None:
+        report_work("sweep", dtype, 0, (y.rows,))
+        kernels.assign(device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y)
+
+    return assign
 
 
 @jit
 def swap(device: Any, x: Matrix, y: Matrix) -> None:
+    report_work("sweep", x.dtype, 0, (x.rows,))
     kernels.swap(device, 0, x, y)
 
 
 @generic
 def _transform(device: Any, h: Any, x: Spec, y: Spec) -> Code:
-    real = x.dtype.real.scalar
-    return lambda device, h, x, y: kernels.transform(device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y)
+    real, weight = x.dtype.real.scalar, 3 if x.dtype.is_complex else 6  # the factors are real
+
+    def transform(device: Any, h: Any, x: Matrix, y: Matrix) -> None:
+        report_work("sweep", x.dtype, weight, (x.rows,))
+        kernels.transform(device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y)
+
+    return transform
 
 
 @jit
@@ -68,7 +86,10 @@ def rotmg(host: tuple[int, DType], d1: float, d2: float, x1: float, y1: float) -
     return first, second, top, param
 
 
-rotm = kernels.rotm
+@jit
+def rotm(device: Any, param: Matrix, x: Matrix, y: Matrix) -> None:
+    report_work("sweep", x.dtype, 6, (x.rows,))
+    kernels.rotm(device, param, x, y)
 
 
 def _measure(kernel: Code, is_index: bool = False) -> Code:
@@ -76,7 +97,12 @@ def _measure(kernel: Code, is_index: bool = False) -> Code:
     def measure(device: Any, x: Spec) -> Code:
         dtype = float_type(x.dtype)
         result = INT64 if is_index else dtype.real
-        return lambda device, x: kernel(device, usable_matrix(device, x, dtype, False), result)
+
+        def reduce(device: Any, x: Matrix) -> Any:
+            report_work("reduction", dtype, 1, (x.rows,))
+            return kernel(device, usable_matrix(device, x, dtype, False), result)
+
+        return reduce
 
     return measure
 
