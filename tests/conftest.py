@@ -10,7 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import pyblas
-from tests.places import call_on_gpu, has_gpu
+from tests.places import OnGpu, call_on_gpu, has_gpu
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -32,6 +32,13 @@ def rng():
 def on(request):
     """`on(routine)` is the routine, run on the host or on copies of its NumPy operands in a GPU."""
     return (lambda routine: routine) if request.param == "host" else (lambda routine: partial(call_on_gpu, routine))
+
+
+@pytest.fixture(params=["host", pytest.param("gpu", marks=pytest.mark.gpu)])
+def everywhere(request, monkeypatch):
+    """Run a test on the host, and again with its module's `pyblas`, `blas` and `cblas` on a GPU."""
+    for name in {"pyblas", "blas", "cblas"} & vars(request.module).keys() if request.param == "gpu" else ():
+        monkeypatch.setattr(request.module, name, OnGpu(getattr(request.module, name)))
 
 
 @pytest.fixture

@@ -2,12 +2,13 @@
 
 import ctypes
 import mmap
-from functools import cache
+from functools import cache, wraps
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
 from pyblas.cuda.toolchain import cuda
+from pyblas.routines.routine import Routine
 
 
 def _inside(a, buffer, offset, strides):
@@ -80,8 +81,36 @@ def call_on_gpu(routine, *args, **keywords):
     finally:
         for host, there in mirrors.values():
             there.copy_to_host(host)
-    if id(result) in originals:
-        return originals[id(result)][0]
-    if not isinstance(result, cuda.devicearray.DeviceNDArray):
-        return result
-    return result.copy_to_host() if result.ndim else result.copy_to_host().item()
+
+    def back(result):
+        if isinstance(result, tuple):
+            return tuple(map(back, result))
+        if id(result) in originals:
+            return originals[id(result)][0]
+        if not isinstance(result, cuda.devicearray.DeviceNDArray):
+            return result
+        return result.copy_to_host() if result.ndim else result.copy_to_host().item()
+
+    return back(result)
+
+
+class OnGpu:
+    """A public module whose routines go through `call_on_gpu`. A list becomes an array first."""
+
+    def __init__(self, module):
+        self._module = module
+
+    def __getattr__(self, name):
+        routine = getattr(self._module, name)
+        if not isinstance(routine, Routine):
+            return routine
+
+        def plain(value):
+            dtype = routine.kinds[0].dtype
+            return np.array(value, dtype and dtype.name) if isinstance(value, list) else value
+
+        @wraps(routine, updated=())
+        def call(*args, **keywords):
+            return call_on_gpu(routine, *map(plain, args), **{key: plain(value) for key, value in keywords.items()})
+
+        return call

@@ -5,6 +5,7 @@ import timeit
 import torch
 
 import pyblas
+from bench.gpu.cublas import int8_gemm
 from bench.gpu.timing import name, random, wide
 from bench.timing import Case, duration
 
@@ -18,6 +19,11 @@ def _operands(dtype, m, n, k, layout):
     return random(m, k, dtype, layout[0] == "T"), random(k, n, dtype, layout[1] == "T"), c
 
 
+def _peer(a, b, c):
+    """`torch._int_mm` picks a slower kernel than cuBLAS does when it is called directly."""
+    return int8_gemm(a, b, c) if a.dtype == torch.int8 else lambda: torch.mm(a, b, out=c)
+
+
 def _case(label, a, b, c, peer, work):
     return Case(label, lambda: pyblas.gemm(a, b, c), peer, work, lambda: wide(a) @ wide(b))
 
@@ -27,20 +33,21 @@ def gemm(dtype, n, layout, transposing=False):
     a, b, c = x, y, z = _operands(dtype, n, n, n, layout)
     if dtype == torch.int8 and n % 16:
         x, y, z = _operands(dtype, *[n + -n % 16] * 3, "NT")
-    product = torch._int_mm if dtype == torch.int8 else torch.mm
+    copies = [(torch.empty_like(u, memory_format=torch.contiguous_format), u) for u in (x, y.T) if transposing]
+    copies = [(u, u) if u.is_contiguous() else (copy, u) for copy, u in copies]
+    product = _peer(copies[0][0], copies[1][0].T, z) if transposing else _peer(x, y, z)
 
     def peer():
-        return product(x.contiguous(), y.T.contiguous().T, out=z) if transposing else product(x, y, out=z)
+        for copy, u in copies:
+            copy.copy_(u)
+        return product()
 
     return _case(f"gemm {name(dtype)} {layout} {n}", a, b, c, peer, (8 if dtype.is_complex else 2) * n**3)
 
 
 def skinny(dtype, m, n, layout):
-    """cuBLAS takes no int8 product of under 17 rows, so there it gets 32."""
     a, b, c = _operands(dtype, m, n, n, layout)
-    x, z = (random(32, n, dtype), c.new_empty(32, n)) if dtype == torch.int8 else (a, c)
-    product = torch._int_mm if dtype == torch.int8 else torch.mm
-    return _case(f"gemm {name(dtype)} {layout} {m} x {n} (bytes)", a, b, c, lambda: product(x, b, out=z), b.nbytes)
+    return _case(f"gemm {name(dtype)} {layout} {m} x {n} (bytes)", a, b, c, _peer(a, b, c), b.nbytes)
 
 
 def gemv(dtype, n, layout):
@@ -49,6 +56,30 @@ def gemv(dtype, n, layout):
     u, v = (random(n // 2, n // 2, torch.float32, layout == "T"), x[::2].float()) if dtype == torch.int8 else (a, x)
     y, label = pyblas.gemv(a, x), f"gemv {name(dtype)} {layout} {n} (bytes)"
     return Case(label, lambda: pyblas.gemv(a, x, y), lambda: torch.mv(u, v), a.nbytes, lambda: wide(a) @ wide(x))
+
+
+def batch(dtype, n):
+    count = 2**26 // n**2
+    a, b, c = (random(count, n * n, dtype).reshape(count, n, n) for _ in range(3))
+    label = f"matmul {name(dtype)} {count} of {n} (bytes)"
+    return Case(label, lambda: pyblas.matmul(a, b, c), lambda: torch.bmm(a, b, out=c), 3 * a.nbytes)
+
+
+def quantised(n):
+    """The peer's elementwise pass is one fused kernel, from CuPy."""
+    import cupy  # few classes need it
+
+    (a, b, sums), (rows, columns, bias) = _operands(torch.int8, n, n, n, "NT"), random(3, n, torch.float32).mul_(0.01)
+    c, code = random(n, n, torch.int8), "y = min(max(rintf(__fmul_rn(__fmul_rn(r, s), x) + t), -128.f), 127.f)"
+    finish = cupy.ElementwiseKernel("int32 x, float32 r, float32 s, float32 t", "int8 y", code)
+    arrays = [cupy.asarray(x) for x in (sums, rows[:, None], columns, bias, c)]
+
+    def peer():
+        torch._int_mm(a, b, out=sums)
+        finish(*arrays)
+        return c
+
+    return Case(f"qgemm to int8 {n}", lambda: pyblas.qgemm(a, b, c, rows, columns, bias=bias), peer, 2 * n**3)
 
 
 def classes(rng):
@@ -86,11 +117,16 @@ def classes(rng):
         for layout in LAYOUTS[:2]
     ]
     table["gemv"] = [(gemv, dtype, out_of_cache(dtype), layout) for dtype in every for layout in "NT"]
+    table["qgemm"] = [(quantised, n) for n in large()]
+    table["batches of 4 to 8"] = [(batch, torch.float32, n) for n in (4, 5, 6, 7, 8)]
+    table["batches of 16 to 64"] = [
+        (batch, torch.float32, n) for n in (16, rng.randrange(17, 32), 32, rng.randrange(33, 64), 64)
+    ]
     return table
 
 
 def report_host_time():
-    import cupy  # only this needs it
+    import cupy  # few classes need it
 
     for module, a in (torch, random(32, 32, torch.float32)), (cupy, cupy.ones((32, 32), "f")):
         names = {"pyblas": pyblas, "module": module, "a": a, "c": a + 1}

@@ -11,7 +11,8 @@ from pyblas.core.views import Array
 from pyblas.jit.function import jit
 from pyblas.ops import copies
 from pyblas.ops import device as kernels
-from pyblas.routines.packed import PackedMatrix
+from pyblas.routines.packed import PackedMatrix, PackedOnGpu
+from pyblas.routines.tensors import is_on_gpu
 
 
 @jit
@@ -44,7 +45,7 @@ class Packed(PackedMatrix):
         return pack, (np.asarray(self),)  # another processor has other panels
 
 
-def pack(b: Any, trans: bool | str = False) -> Packed:
+def pack(b: Any, trans: bool | str = False) -> Packed | PackedOnGpu:
     """Return a copy of op(b) in the order that the kernels read, to stand for b in many products.
 
     `gemm`, `qgemm`, `matmul` and `plan` take it. It has `shape`, `dtype` and `nbytes`, and it pickles as
@@ -57,4 +58,4 @@ def pack(b: Any, trans: bool | str = False) -> Packed:
     array([[4., 6.]])
     """
     storage, *view = _pack(b, trans)
-    return Packed(storage, view)
+    return PackedOnGpu(storage, tuple(view[2:4]), tuple(view[4:])) if is_on_gpu(storage) else Packed(storage, view)

@@ -1,6 +1,7 @@
 """Products that are compiled for one shape."""
 
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from pyblas.arrays import products as unplanned
@@ -25,6 +26,7 @@ from pyblas.cpu import plans as host
 from pyblas.jit.errors import Refusal, require
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import products
+from pyblas.ops.device import require_gpu
 from pyblas.routines.routine import Routine
 from pyblas.routines.tensors import is_on_gpu
 
@@ -52,12 +54,14 @@ def _matcher(form: Form, name: str) -> Code:
 def _front_end(recipe: Recipe) -> Code:
     match_a, match_b, match_c = map(_matcher, (recipe.a, recipe.b, recipe.c), "abc")
     (flags_a, flags_b), shape, multiply = recipe.flags, recipe.c.shape, products.planned(recipe)
+    gpu = recipe.gpu
 
     def product(a: InputMatrix, b: Factor, c: OutputMatrix = None, alpha: Value = 1, beta: Value = 0) -> Array:
         """Return c = alpha * op(a) @ op(b) + beta * c, updating c in place if it is given.
 
         Raises ValueError for shapes or strides that differ from the plan's, and TypeError for dtypes that do.
         """
+        require_gpu(a.device, gpu)
         left, right = op(as_matrix(match_a(a)), *flags_a), op(as_matrix(match_b(b)), *flags_b)
         out: Array = product_output(a, b, match_c(c), "c", shape, beta)
         multiply(a.device, alpha, left, right, beta, as_matrix(match_c(out)))
@@ -65,6 +69,10 @@ def _front_end(recipe: Recipe) -> Code:
 
     product.__qualname__ = repr(recipe)  # which names its compiled code
     return jit(product)
+
+
+def _planner(recipe: Recipe) -> Any:
+    return host if recipe.gpu < 0 else import_module("pyblas.cuda.plans")  # host calls load no CUDA
 
 
 class Plan(Routine):
@@ -75,11 +83,11 @@ class Plan(Routine):
     @property
     def tiling(self) -> Tiling:
         """The tiling in use, with the choices that were left to pyblas filled in."""
-        return host.route(self.recipe).tiling
+        return _planner(self.recipe).route(self.recipe).tiling
 
     def assembly(self) -> str:
-        """The machine code of the kernel in which the time goes."""
-        return host.assembly(self.recipe)
+        """The machine code, or on a GPU the PTX, of the kernel in which the time goes."""
+        return _planner(self.recipe).assembly(self.recipe)
 
     def __reduce__(self) -> Any:
         return _plan_for, (self.recipe,)
@@ -98,7 +106,7 @@ def _plan_for(recipe: Recipe) -> Plan:
 _GEMM = INTERFACE.routine(unplanned.gemm)  # for its kinds of parameter
 
 
-def _recipe(a: Form, b: Form, c: Form | None, trans_a: int, trans_b: int, tiling: Tiling) -> Recipe:
+def _recipe(a: Form, b: Form, c: Form | None, trans_a: int, trans_b: int, tiling: Tiling, gpu: int) -> Recipe:
     flags = (trans_a != AS_IS, trans_a == ADJOINT), (trans_b != AS_IS, trans_b == ADJOINT)
     left, right = (Array(x.dtype, 0, x.shape, x.strides, False, "", None, None) for x in (a, b))
     first, second = operand(left, trans_a), factor(right, trans_b)
@@ -107,7 +115,23 @@ def _recipe(a: Form, b: Form, c: Form | None, trans_a: int, trans_b: int, tiling
     c = c or Form(dtype, shape, dense_strides(shape, dtype.itemsize, False))
     check_output_type(a.dtype, b.dtype, c.dtype)
     require(c.shape == shape, "c has shape {}, but the result has shape {}", c.shape, shape)
-    return Recipe(a, b, c, flags, tiling)
+    return Recipe(a, b, c, flags, tiling, gpu)
+
+
+def _forms(arguments: list[tuple[Any, Any]]) -> tuple[list[Form | None], int]:
+    """Those of a, b and c, and the number of their GPU."""
+    if not any(is_on_gpu(x) for _, x in arguments):
+        operands = [(kind, kind.plain(x)) for kind, x in arguments]
+        return [None if x is None else kind.form(x) for kind, x in operands], -1
+    from pyblas.routines.recording import common_library, gpu_operands
+
+    operands = gpu_operands(arguments)
+    library, gpu = common_library(operands)
+    layouts = {kind: library.layout(x) for kind, x in operands}
+    forms = {
+        kind: Form(kind.checked(x.dtype, len(x.shape), x.swapped), x.shape, x.strides) for kind, x in layouts.items()
+    }
+    return [forms.get(kind) or kind.plain(None) for kind, _ in arguments], gpu
 
 
 def plan(
@@ -135,13 +159,10 @@ def plan(
     try:
         if not isinstance(tiling, Tiling | None):
             raise Refusal(TypeError, f"tiling must be a Tiling or None, not {tiling!r}")
-        if any(map(is_on_gpu, (a, b, c))):
-            raise Refusal(TypeError, "it takes host arrays only, not GPU arrays")
-        operands = [kinds[name].plain(x) for name, x in zip("abc", (a, b, c), strict=True)]
-        forms = [None if x is None else kinds[name].form(x) for name, x in zip("abc", operands, strict=True)]
+        forms, gpu = _forms([(kinds[name], x) for name, x in zip("abc", (a, b, c), strict=True)])
         flags = [kinds[name].view(kinds[name].plain(x)) for name, x in [("trans_a", trans_a), ("trans_b", trans_b)]]
-        recipe = _recipe(*forms, *flags, tiling or Tiling())  # type: ignore[call-arg, arg-type]
-        host.route(recipe)
+        recipe = _recipe(*forms, *flags, tiling or Tiling(), gpu)  # type: ignore[call-arg, arg-type]
+        _planner(recipe).route(recipe)
         made = _plan_for(recipe)
     except Refusal as refusal:
         raise refusal.by("plan") from None

@@ -61,6 +61,7 @@ class Recipe(Constant):
     c: Form
     flags: tuple[tuple[bool, bool], tuple[bool, bool]]
     tiling: Tiling
+    gpu: int  # its number, or -1 for the host
 
     @property
     def matrices(self) -> tuple[Matrix, Matrix, Matrix]:

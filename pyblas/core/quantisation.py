@@ -26,4 +26,5 @@ class Quantisation(NamedTuple):
     zero_c: Any  # a float32
 
 
+OUT_OF_RANGE = "{} must be from {} to {}, but its element {} is {}"
 BOUNDS = {INT8: (-128, 127), UINT8: (0, 255)}

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyblas.core.dtypes import DType
 from pyblas.jit.errors import require, require_type
-from pyblas.jit.function import Code, generic, jit
+from pyblas.jit.function import Code, describe, generic, jit
 
 
 class Number(NamedTuple):
@@ -16,6 +16,9 @@ class Number(NamedTuple):
     imag: float
     bits: int
     name: str
+
+
+describe.register(Number, lambda _: ...)
 
 
 @jit

@@ -49,19 +49,20 @@ def stored_op(a: Stored, transpose: bool, conjugate: bool) -> Stored:
 
 
 @jit
-def address_in(a: Stored, i: int, j: int) -> int:
-    memory = a.memory
+def column_steps(a: Stored) -> tuple[int, int, int]:
+    """(origin, step, growth): row 0 of column j is, or would be, at origin + j * step + j * (j + 1) / 2 * growth."""
+    address, down, across = a.memory.address, a.memory.row_stride, a.memory.col_stride
     if a.form == PACKED:
-        return (
-            memory.address + (i + (j * a.rows - j * (j + 1) // 2 if a.below else j * (j + 1) // 2)) * memory.row_stride
-        )
-    return memory.address + (i + (a.above - j if a.form == BANDED else 0)) * memory.row_stride + j * memory.col_stride
+        return (address, a.rows * down, -down) if a.below else (address, 0, down)
+    return (address + a.above * down, across - down, 0) if a.form == BANDED else (address, across, 0)
 
 
 @jit
 def column(a: Stored, j: int, start: int, stop: int) -> Matrix:
     """Rows `start` to `stop` of column j, which must be stored."""
-    return Matrix(a.memory.dtype, address_in(a, start, j), stop - start, 1, a.memory.row_stride, 0, a.memory.conj)
+    (origin, step, growth), memory = column_steps(a), a.memory
+    address = origin + j * step + (j * (j + 1) >> 1) * growth + start * memory.row_stride
+    return Matrix(memory.dtype, address, stop - start, 1, memory.row_stride, 0, memory.conj)
 
 
 @jit

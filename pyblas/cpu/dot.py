@@ -4,8 +4,9 @@ from typing import Any
 
 from pyblas.core.dtypes import scale_type, total_type
 from pyblas.core.rounding import output_rule
+from pyblas.core.rules import DIALECT
 from pyblas.core.views import Matrix, Spec, Tensor, block, ceil_div, row_offset, size
-from pyblas.cpu.elements import DIALECT, store
+from pyblas.cpu.elements import store
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, contiguous, in_splits, inner_products, run_length

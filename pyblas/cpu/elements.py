@@ -7,13 +7,11 @@ from numba import types
 
 from pyblas.core.dtypes import DType
 from pyblas.core.lanes import Value, lane_type, reordered
-from pyblas.core.rounding import HALVES, Dialect
+from pyblas.core.rounding import HALVES
 from pyblas.cpu.simd import Simd
 from pyblas.jit.constants import ConstantType
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
 from pyblas.jit.system import word
-
-DIALECT = Dialect(jit, jit(lambda x, y: x * y))  # LLVM fuses only where it is told that it may
 
 
 @primitive

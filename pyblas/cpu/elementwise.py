@@ -4,8 +4,9 @@ from typing import Any
 
 from pyblas.core.dtypes import scale_type
 from pyblas.core.rounding import output_rule
+from pyblas.core.rules import DIALECT
 from pyblas.core.views import Spec, Tensor, reversed_axes, row_offset, size
-from pyblas.cpu.elements import DIALECT, load, store
+from pyblas.cpu.elements import load, store
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported
 from pyblas.jit.system import spill

@@ -6,11 +6,12 @@ import numpy as np
 
 from pyblas.core.dtypes import FLOAT32, INT32, INT64, DType
 from pyblas.core.events import report_kernel
-from pyblas.core.quantisation import EXACT_DEPTH, Parameter, Quantisation
+from pyblas.core.quantisation import EXACT_DEPTH, OUT_OF_RANGE, Parameter, Quantisation
 from pyblas.core.rounding import quantised_rule
+from pyblas.core.rules import DIALECT
 from pyblas.core.views import Matrix, Spec, block, dense, elements, transposed
 from pyblas.cpu.blocked import Method, multiply_blocked
-from pyblas.cpu.elements import DIALECT, load, store
+from pyblas.cpu.elements import load, store
 from pyblas.cpu.elementwise import fill, update
 from pyblas.cpu.methods import Pieces, choose_method, choose_threads, corner, count_pieces, cut
 from pyblas.cpu.prepacked import line_sums
@@ -148,5 +149,4 @@ def qgemm(a: Spec, b: Spec, *_: Any) -> Code:
 def require_within(x: Matrix, low: int, high: int, name: str) -> None:
     for i in range(x.rows):
         value = load(x.dtype, x.address, i * x.row_stride)
-        message = "{} must be from {} to {}, but its element {} is {}"
-        require(low <= float(value) <= high, message, name, low, high, i, float(value))
+        require(low <= float(value) <= high, OUT_OF_RANGE, name, low, high, i, float(value))

@@ -1,6 +1,7 @@
 """A GPU as the driver shows it: what it has, and the kernels and memory that pyblas keeps on it."""
 
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
@@ -69,6 +70,28 @@ def card(ordinal: int) -> Card:
         pool = _new_pool(ordinal) if attribute("MEMORY_POOLS_SUPPORTED") else 0
     sizes = attribute("MULTIPROCESSOR_COUNT"), attribute("MAX_SHARED_MEMORY_PER_BLOCK_OPTIN")
     return Card(ordinal, context, Target(chip, chip), *sizes, pool)
+
+
+@contextmanager
+def timed(on: Card, stream: int) -> Iterator[Callable[[], float]]:
+    """Put events around the work that is queued inside. It gives a function that waits, and tells their seconds."""
+
+    def mark() -> Any:
+        with _current(on.context):
+            event = checked(*driver.cuEventCreate(0))
+            checked(*driver.cuEventRecord(event, stream))
+        return event
+
+    @cache
+    def seconds() -> float:
+        checked(*driver.cuEventSynchronize(events[1]))
+        return checked(*driver.cuEventElapsedTime(*events)) / 1e3
+
+    events = [mark()]
+    yield seconds
+    events.append(mark())
+    for event in events:
+        weakref.finalize(seconds, driver.cuEventDestroy, event)
 
 
 @cache

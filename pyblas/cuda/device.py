@@ -1,61 +1,47 @@
 """A GPU as `pyblas.ops` sees it: each method picks kernels for its operands and queues them."""
 
-from functools import reduce
-from math import prod
-from operator import or_
 from typing import Any
 
-from pyblas.core.dtypes import DType, scale_type, total_type
+from pyblas.core.dtypes import FLOAT32, INT8, INT32, INT64, DType
+from pyblas.core.plans import Recipe
+from pyblas.core.quantisation import EXACT_DEPTH, Parameter, Quantisation
 from pyblas.core.settings import splits_float32
 from pyblas.core.storage import Blocks
 from pyblas.core.views import (
     Array,
     Matrix,
-    Shape,
+    Steps,
     Tensor,
     as_matrix,
     as_tensor,
-    ceil_div,
-    dense_strides,
+    block,
+    dense,
     elements,
     op,
+    round_up,
     transposed,
 )
-from pyblas.cuda.elementwise import Fill, Update
-from pyblas.cuda.gemm.dispatch import multiply
-from pyblas.cuda.gemm.product import ANY, Batch, Product, runs_across
+from pyblas.cuda.epilogue import Scaling
+from pyblas.cuda.gemm.dispatch import add_splits, multiply
+from pyblas.cuda.gemm.panels import RUN
+from pyblas.cuda.gemm.product import ANY, Batch, Product
+from pyblas.cuda.gemm.requests import requested
 from pyblas.cuda.gemm.tilings import Tiles, is_split, offered
 from pyblas.cuda.gemm.tiny import is_tiny, multiply_tiny
-from pyblas.cuda.kernel import WARP, are_aligned, view
 from pyblas.cuda.level1 import Level1
 from pyblas.cuda.level2 import Level2
-from pyblas.cuda.ptx import CHUNK
-from pyblas.cuda.reductions import THREADS, ColumnSums, InnerProducts
+from pyblas.cuda.quantised import Dequantising
 from pyblas.cuda.triangles import Triangles
-
-BLOCKS_TO_FILL = 32  # per multiprocessor: several waves, so that the last one matters little
-LEAST_LOADS = 16  # per thread, to outweigh the gathering of its total
-MOST_BLOCKS = 1 << 20
+from pyblas.jit.errors import require_type
 
 
-def _has_chunks(x: Tensor) -> bool:
-    """Whether every run along the last axis is contiguous, and starts at a whole chunk."""
-    strides = [stride for extent, stride in zip(x.shape[:-1], x.strides, strict=False) if extent > 1]
-    return x.strides[-1] == x.dtype.itemsize and reduce(or_, strides, x.address) % CHUNK == 0
-
-
-def _finest_last(y: Tensor, *others: Tensor) -> list[Tensor]:
-    """The tensors with their axes in the order of y's memory."""
-    axes = sorted(range(len(y.shape)), key=lambda axis: (y.shape[axis] > 1, -abs(y.strides[axis])))
-    shape = tuple(y.shape[axis] for axis in axes)
-    return [Tensor(x.dtype, x.address, shape, tuple(x.strides[axis] for axis in axes)) for x in (y, *others)]
-
-
-def _strided(x: Tensor) -> tuple[int, tuple[int, ...]]:
-    return x.address, x.strides
+def _product(ending: Any, a: Matrix, b: Matrix, c: Matrix) -> Product:
+    return Product(ending, Batch(a), Batch(transposed(b)), Batch(c))
 
 
 class Device(Level1, Level2, Triangles):
+    """The matrix products are here, and the rest in its bases."""
+
     offers: tuple[Tiles, ...] = ()  # the tilings to choose among, if not all that the card has
 
     def gemm(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
@@ -63,115 +49,88 @@ class Device(Level1, Level2, Triangles):
             a, b, c = transposed(b), transposed(a), transposed(c)
         if c.cols == 1 and not self.offers:
             return self.gemv(alpha, a, b, beta, c)
-        return self.gemm_batch(alpha, a, b, beta, c, 1, (0, 0, 0))
+        return self._multiply(_product(Scaling(alpha, beta), a, b, c))
 
-    def gemm_batch(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Shape) -> None:
+    def gemm_batch(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
         left, right, out = map(Batch, (a, transposed(b), c), steps)
-        self._multiply(Product(alpha, left, right, beta, out, count))
+        self._multiply(Product(Scaling(alpha, beta), left, right, out, count))
+
+    def planned(self, recipe: Recipe, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        self.offers = requested(recipe.tiling, a.dtype, self.card)
+        self.gemm(alpha, a, b, beta, c)
+
+    def require_gpu(self, ordinal: int) -> None:
+        wanted = f"GPU {ordinal}" if ordinal >= 0 else "the host"
+        require_type(
+            ordinal == self.card.ordinal,
+            "the operands are on GPU {}, but the plan is for {}",
+            self.card.ordinal,
+            wanted,
+        )
 
     def gemm_triangle(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, ...]) -> None:
-        (lower, twice, hermitian), size = flags, c.dtype.itemsize
+        lower, twice, hermitian = flags
         if alpha == 0 or a.cols == 0:
             alpha, a, b, twice = type(alpha)(0), a._replace(cols=0), b._replace(rows=0), False
         band = (-ANY, 0) if lower else (0, ANY)
-        self._multiply(Product(alpha, Batch(a), Batch(transposed(b)), beta, Batch(c), 1, band))
+        self._multiply(_product(Scaling(alpha, beta), a, b, c)._replace(band=band))
         if twice:
-            left, right = Batch(op(b, True, hermitian)), Batch(op(a, False, hermitian))
-            self._multiply(
-                Product(alpha.conjugate() if hermitian else alpha, left, right, type(beta)(1), Batch(c), 1, band)
-            )
+            adding = Scaling(alpha.conjugate() if hermitian else alpha, type(beta)(1))
+            self._multiply(_product(adding, op(b, True, hermitian), op(a, True, hermitian), c)._replace(band=band))
         if hermitian and c.dtype.is_complex:
-            self.fill(Tensor(c.dtype.real, c.address + size // 2, (c.rows,), (c.row_stride + c.col_stride,)), 0)
+            real = c.dtype.real
+            self.fill(Tensor(real, c.address + real.itemsize, (c.rows,), (c.row_stride + c.col_stride,)), 0)
 
     def block_sizes(self, a: Matrix) -> Blocks:
         """Kernels take whole triangles of c and of level 2. Panels are long, since each costs a pass over c."""
         return Blocks(vector=ANY, square=ANY, panel=4096, triangle=self.triangle_side(a))
+
+    def qgemm(self, a: Matrix, b: Matrix, c: Matrix, q: Quantisation) -> None:
+        total = INT32 if a.cols <= EXACT_DEPTH else INT64
+        sums = self._line_sums(a, q.zero_b, total), self._line_sums(transposed(b), q.zero_a, total)
+        dtypes = FLOAT32, FLOAT32, a.dtype, b.dtype, FLOAT32
+        aligned = Quantisation(*map(self._aligned, q[:-1], dtypes, (c.rows, c.cols) * 2 + (c.cols,)), q.zero_c)
+        product = _product(Dequantising(aligned, sums, (a.dtype, b.dtype, total), a.cols), a, b, c)
+        if total == INT32:
+            return self._multiply(product)
+        whole = as_matrix(as_tensor(self.allocate(total, (c.rows, c.cols), False, "the sums")))
+        for p in range(0, a.cols, EXACT_DEPTH):
+            self.gemm(1, block(a, 0, p, a.rows, EXACT_DEPTH), block(b, p, 0, EXACT_DEPTH, b.cols), int(p > 0), whole)
+        return add_splits(self, product, dense(total, whole.address, 1, c.rows * c.cols))
+
+    def _line_sums(self, lines: Matrix, zero: Parameter, total: DType) -> Parameter:
+        """Those of one factor, if the other has a zero point."""
+        if not (lines.cols and (zero.address or zero.value)):
+            return Parameter(0, 0, 0)
+        ones = as_tensor(self.allocate(INT8, (lines.cols,), False, "a vector"))
+        sums = as_tensor(self.allocate(total, (lines.rows,), False, "the sums"))
+        self.fill(ones, 1)
+        self.gemv(1, lines, as_matrix(ones), 0, as_matrix(sums))
+        return Parameter(0, sums.address, total.itemsize)
+
+    def _aligned(self, x: Parameter, dtype: DType, count: int) -> Parameter:
+        if (x.address | x.stride) % dtype.itemsize == 0:
+            return x
+        copy = as_tensor(self.allocate(dtype, (count,), False, "a vector"))
+        self.update(1, Tensor(dtype, x.address, (count,), (x.stride,)), 0, copy)
+        return Parameter(x.value, copy.address, dtype.itemsize)
+
+    def pack(self, b: Matrix) -> tuple[Array, Matrix]:
+        """Tensor cores read 8-bit columns along k, and the rest a little faster by rows. Runs start at cache lines."""
+        runs = op(b, b.dtype.is_8bit, False)
+        pitch = round_up(runs.cols, RUN // b.dtype.itemsize)
+        storage = self.allocate(b.dtype, (runs.rows, pitch), False, "the packed matrix")
+        packed = block(as_matrix(storage), 0, 0, runs.rows, runs.cols)
+        if b.rows and b.cols:
+            self.update(1, elements(runs), 0, elements(packed), conj=b.conj)
+        return storage, op(packed, b.dtype.is_8bit, False)
 
     def _multiply(self, product: Product) -> None:
         if is_tiny(product) and not self.offers:
             return multiply_tiny(self, product)
         factor = product.a.first.dtype
         offers = offered(factor, self.card.target.generation)
+        if product.is_small:
+            offers = (min(offers, key=lambda tiles: (tiles.on_tensor_cores, tiles.block[0] + tiles.block[1])),)
         allowed = tuple(tiles for tiles in offers if splits_float32.value or not is_split(factor, tiles))
         return multiply(self, product, self.offers or allowed)
-
-    def gemv(self, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
-        opposite = a.dtype.is_complex and a.conj != x.conj
-        if runs_across(a) or a.rows < WARP // 2:
-            repeated = Tensor(x.dtype, x.address, (a.rows, a.cols), (0, x.row_stride))
-            return self._inner_products(alpha, elements(a), repeated, (a.conj, opposite), beta, elements(y))
-        chunked = _has_chunks(elements(transposed(a))) and a.rows * a.dtype.itemsize % CHUNK == 0
-        aligned = are_aligned(a, x, y)
-        kernel = ColumnSums(a.dtype, x.dtype, y.dtype, opposite, aligned, chunked)
-        tiles = ceil_div(a.rows, kernel.rows)
-        splits, length = self._cut(a.cols, tiles, LEAST_LOADS * THREADS // WARP)
-        if splits == 1:
-            return self.launch(kernel, tiles, alpha, view(a), view(x), beta, view(y), length)
-        totals, one, zero = self._totals(a.dtype, (a.rows, splits))
-        kernel = ColumnSums(a.dtype, x.dtype, totals.dtype, opposite, aligned, chunked)
-        self.launch(kernel, tiles * splits, one, view(a), view(x), zero, view(as_matrix(totals)), length)
-        return self._add_up(alpha, totals, beta, elements(y))
-
-    def dots(self, x: Tensor, y: Tensor, conj: bool, out: Tensor) -> None:
-        scale, conj = scale_type(out.dtype).scalar, conj and x.dtype.is_complex
-        self._inner_products(scale(1), x, y, (conj, conj), scale(0), out)
-
-    def dot(self, x: Matrix, y: Matrix, dtype: DType) -> Array:
-        result = self.allocate(dtype, (), False, "the result")
-        if x.rows:
-            scale, conj = scale_type(dtype).scalar, (x.conj, dtype.is_complex and x.conj != y.conj)
-            u, v = (Tensor(z.dtype, z.address, (z.rows,), (z.row_stride,)) for z in (x, y))
-            self._inner_products(scale(1), u, v, conj, scale(0), as_tensor(result))
-        else:
-            self.fill(as_tensor(result), dtype.scalar(0))
-        return result
-
-    def update(self, alpha: Any, x: Tensor, beta: Any, y: Tensor) -> None:
-        y, x = _finest_last(y, x)
-        kernel, size = Update(x.dtype, y.dtype, len(y.shape), are_aligned(x, y)), prod(y.shape)
-        self.launch(kernel, self._blocks(size), alpha, _strided(x), beta, _strided(y), y.shape, size)
-
-    def fill(self, x: Tensor, value: Any) -> None:
-        (x,), size = _finest_last(x), prod(x.shape)
-        self.launch(Fill(x.dtype, len(x.shape), are_aligned(x)), self._blocks(size), _strided(x), value, x.shape, size)
-
-    def _blocks(self, size: int) -> int:
-        return min(ceil_div(size, 8 * THREADS), MOST_BLOCKS)
-
-    def _cut(self, terms: int, blocks: int, least: int) -> tuple[int, int]:
-        """The number and length of the splits that fill the card, if each split adds so many `blocks`."""
-        wanted = max(1, BLOCKS_TO_FILL * self.card.multiprocessors // blocks) if self.room else 1
-        length = ceil_div(terms, wanted * least) * least
-        return ceil_div(terms, length), length
-
-    def _totals(self, factor: DType, shape: tuple[int, ...]) -> tuple[Tensor, Any, Any]:
-        """Room for the totals of splits, and the alpha and beta that store them as they are."""
-        total = total_type(factor)
-        address, strides = self.workspace(prod(shape) * total.itemsize), dense_strides(shape, total.itemsize, False)
-        return Tensor(total, address, shape, strides), total.scalar(1), total.scalar(0)
-
-    def _add_up(self, alpha: Any, totals: Tensor, beta: Any, out: Tensor) -> None:
-        self._inner_products(alpha, totals, totals, (False, False), beta, out, sums_only=True)
-
-    def _inner_products(
-        self, alpha: Any, a: Tensor, x: Tensor, conj: tuple[bool, bool], beta: Any, out: Tensor, sums_only: bool = False
-    ) -> None:
-        """`conj` tells whether a is conjugated, and whether just one of a and x is."""
-        rows, terms = prod(a.shape[:-1]), a.shape[-1]
-        chunked = not sums_only and _has_chunks(a) and _has_chunks(x)
-        count = CHUNK // a.dtype.itemsize if chunked else 1
-        width = min(1 << max(terms // (count * 8), 1).bit_length() - 1, THREADS)
-        splits, length = 1, terms
-        if width == THREADS and not sums_only:
-            splits, length = self._cut(terms, rows, LEAST_LOADS * THREADS * count)
-        first = alpha, beta, out
-        if splits > 1:
-            totals, one, zero = self._totals(a.dtype, (*a.shape[:-1], splits))
-            first = one, zero, totals
-        scale, keep, target = first
-        aligned = are_aligned(a, x, target)
-        kernel = InnerProducts(a.dtype, x.dtype, target.dtype, conj[1], aligned, chunked, len(a.shape), sums_only)
-        operands = scale, _strided(a), _strided(x), int(conj[0]), keep, _strided(target)
-        self.launch(kernel, ceil_div(rows * splits * width, THREADS), *operands, a.shape, rows, splits, length, width)
-        if splits > 1:
-            self._add_up(alpha, target, beta, out)

@@ -7,7 +7,7 @@ from typing import Any
 from numba import types
 
 from pyblas.core.dtypes import DType
-from pyblas.cuda.epilogue import Epilogue, factor_type, finisher
+from pyblas.cuda.epilogue import Epilogue, finisher
 from pyblas.cuda.kernel import Kernel, Strided, shape_type, strided_type
 from pyblas.cuda.ptx import GLOBAL, reader, writer
 from pyblas.cuda.reductions import offset_of_row
@@ -22,7 +22,7 @@ def _element(x: Strided, shape: Any, index: int) -> int:
 
 @dataclass(frozen=True)
 class Update(Kernel):
-    """`kernel(alpha, x, beta, y, shape, size)`: y = alpha * x + beta * y by the output rule."""
+    """`kernel((alpha, beta, conj), x, y, shape, size)`: y = alpha * x + beta * y by the output rule."""
 
     x: DType
     y: DType
@@ -31,17 +31,17 @@ class Update(Kernel):
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        scale, strided = factor_type(self.y), strided_type(self.ndim)
-        return scale, strided, scale, strided, shape_type(self.ndim), types.int64
+        strided = strided_type(self.ndim)
+        return Epilogue(self.x, self.y, self.aligned).parameters, strided, strided, shape_type(self.ndim), types.int64
 
     def define(self) -> Code:
         read, zero = reader(self.x, GLOBAL, self.aligned), self.x.scalar(0)
         finish = finisher(Epilogue(self.x, self.y, self.aligned))
 
-        def update(alpha: Any, x: Strided, beta: Any, y: Strided, shape: Any, size: int) -> None:
+        def update(parameters: Any, x: Strided, y: Strided, shape: Any, size: int) -> None:
             for index in range(cuda.grid(1), size, cuda.gridsize(1)):
-                value = read(_element(x, shape, index)) if alpha != 0 else zero
-                finish((alpha, beta, 0), value, _element(y, shape, index), 0, 0)
+                value = read(_element(x, shape, index)) if parameters[0] != 0 else zero
+                finish(parameters, value, _element(y, shape, index), 0, 0)
 
         return update
 

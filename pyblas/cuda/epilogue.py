@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba import types
 
@@ -29,8 +29,8 @@ class Epilogue:
         """`reads(parameters)`: whether the old value of the output is needed."""
         return device_function(lambda parameters: parameters[1] != 0)
 
-    def rule(self) -> Code:
-        """`rule(parameters, sum, old, row, col)`: the new value."""
+    def rule(self, late: bool = False) -> Code:
+        """`rule(parameters, sum, old, row, col)`: the new value. If row and col are known only `late`, it may cache."""
         rule = output_rule(self.total, self.output, DIALECT)
         conjugated = device_function((lambda x: x.conjugate()) if self.total.is_complex else (lambda x: x))
 
@@ -39,6 +39,26 @@ class Epilogue:
             return rule(alpha, conjugated(value) if conj else value, beta, old)
 
         return device_function(apply)
+
+
+class Scaling(NamedTuple):
+    """How a product ends: c = alpha * sum + beta * c."""
+
+    alpha: Any
+    beta: Any
+
+    def epilogue(self, total: DType, output: DType, aligned: bool) -> Epilogue:
+        return Epilogue(total, output, aligned)
+
+    def parameters(self, conj: bool) -> tuple[Any, ...]:
+        return self.alpha, self.beta, conj
+
+    def transposed(self) -> "Scaling":
+        return self
+
+    def moved(self, i: int, j: int, p: int) -> "Scaling":
+        """For the part of a product from that row, column and k on. Along k, it adds to the parts before it."""
+        return Scaling(self.alpha, type(self.beta)(1)) if p else self
 
 
 @cache

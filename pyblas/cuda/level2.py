@@ -17,7 +17,18 @@ from pyblas.core.views import Matrix, ceil_div, dense
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, View, are_aligned, view
 from pyblas.cuda.ptx import GLOBAL, accumulator, divide, exchanger, reader, writer
 from pyblas.cuda.queue import Queue
-from pyblas.cuda.stored import STORED, address_in, conjugator, element_reader, entry_reader, stored, stored_rows, vector
+from pyblas.cuda.stored import (
+    COLUMNS_TYPE,
+    Columns,
+    address_after,
+    address_in,
+    columns,
+    conjugator,
+    element_reader,
+    entry_reader,
+    stored_rows,
+    vector,
+)
 from pyblas.cuda.toolchain import Launch, cuda, device_function, for_kernels
 from pyblas.jit.function import Code
 
@@ -47,7 +58,7 @@ class TileSums(Kernel):
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        return STORED, VIEW, types.int64, VIEW
+        return COLUMNS_TYPE, VIEW, types.int64, VIEW
 
     def define(self) -> Code:
         dtype, side, scatters, gathers = self.dtype, self.side, self.scatters, self.gathers
@@ -63,7 +74,7 @@ class TileSums(Kernel):
         batch = 128 // (count * size)  # columns, for 128 bytes in flight per lane
 
         @device_function
-        def add_tile(a: Stored, x: View, top: int, left: int, flips: Any, outputs: Any, whole: bool) -> None:
+        def add_tile(a: Columns, x: View, top: int, left: int, flips: Any, outputs: Any, whole: bool) -> None:
             """conj(a) * x is conj(a * conj(x)), which spares a conjugation per element."""
             values, factors = cuda.local.array((batch, count), kind), cuda.local.array(batch, kind)
             sums, beside = cuda.local.array(count, kind), cuda.local.array(count, kind)
@@ -71,13 +82,14 @@ class TileSums(Kernel):
                 i = top + e * WARP
                 sums[e], beside[e] = zero, conjugate(read(x.address + i * size), flips[1]) if i < a.rows else zero
             for first in range(left, min(left + side, a.cols), batch):
+                corner = address_in(a, top, first)
                 for u in range(batch):
-                    (start, stop), column = stored_rows(a, first + u, False), address_in(a, top, first + u)
+                    (start, stop), column = stored_rows(a, first + u, False), address_after(a, corner, first, u)
                     exists = whole or first + u < a.cols
                     factors[u] = conjugate(read(x.address + (first + u) * size), flips[0]) if exists else zero
                     for e in range(count):
                         if whole or (exists and start <= top + e * WARP < stop):
-                            values[u, e] = read(column + e * WARP * a.memory.row_stride)
+                            values[u, e] = read(column + e * WARP * a.row_stride)
                 for u in range(batch):
                     (start, stop), total, exists = stored_rows(a, first + u, False), zero, whole or first + u < a.cols
                     for e in range(count):
@@ -92,11 +104,11 @@ class TileSums(Kernel):
                 if scatters and top + e * WARP < a.rows:
                     write(outputs[0] + (top + e * WARP) * size, conjugate(sums[e], flips[0]))
 
-        def tile_sums(a: Stored, x: View, hermitian: int, partials: View) -> None:
+        def tile_sums(a: Columns, x: View, hermitian: int, partials: View) -> None:
             tiles, lower = (a.rows + side - 1) // side, int(a.below > 0)
             j, i = divide(cuda.grid(1) // WARP, tiles)
             if j < tiles and (i >= j if lower else i <= j):
-                flips = a.memory.conj != hermitian & a.flipped, a.memory.conj != hermitian & ~a.flipped
+                flips = a.conj != hermitian & a.flipped, a.conj != hermitian & ~a.flipped
                 outputs = (
                     partials.address + (j + 1 - lower) * partials.row_stride,
                     partials.address + (i + lower) * partials.row_stride,
@@ -125,7 +137,7 @@ class RowSums(Kernel):
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        return self.dtype.numba, STORED, types.int64, VIEW, VIEW, VIEW, types.int64
+        return self.dtype.numba, COLUMNS_TYPE, types.int64, VIEW, VIEW, VIEW, types.int64
 
     def _off_diagonal(self) -> Code:
         """`add(a, kind, x, partials, row, lane, width)`: a lane's share."""
@@ -133,7 +145,7 @@ class RowSums(Kernel):
         entry, element = entry_reader(dtype, self.aligned), element_reader(dtype, self.aligned)
         add, conjugate, read = accumulator(dtype, dtype, False, False), conjugator(dtype), reader(dtype)
 
-        def from_matrix(a: Stored, kind: int, x: View, partials: View, row: int, lane: int, width: int) -> Any:
+        def from_matrix(a: Columns, kind: int, x: View, partials: View, row: int, lane: int, width: int) -> Any:
             total, hermitian = zero, kind == HERMITIAN
             if scatters:
                 for j in range(max(row - a.below, 0) + lane, min(row + a.above + 1, a.cols), width):
@@ -145,7 +157,7 @@ class RowSums(Kernel):
                     total = add(conjugate(entry(a, i, row), hermitian and a.flipped == 0), element(x, i), total)
             return total
 
-        def from_partials(a: Stored, kind: int, x: View, partials: View, row: int, lane: int, width: int) -> Any:
+        def from_partials(a: Columns, kind: int, x: View, partials: View, row: int, lane: int, width: int) -> Any:
             before, after = (scatters, gathers) if a.below else (gathers, scatters)
             total, start, stop = zero, 0 if before else row // side + 1, partials.rows if after else row // side + 1
             for first in range(start + lane, stop, 4 * width):
@@ -165,7 +177,7 @@ class RowSums(Kernel):
         entry, element = entry_reader(dtype, self.aligned), element_reader(dtype, self.aligned)
         write, exchange, zero = writer(dtype, GLOBAL, self.aligned), exchanger(dtype), dtype.scalar(0)
 
-        def row_sums(alpha: Any, a: Stored, kind: int, x: View, y: View, partials: View, width: int) -> None:
+        def row_sums(alpha: Any, a: Columns, kind: int, x: View, y: View, partials: View, width: int) -> None:
             row, lane = divmod(cuda.blockIdx.x * THREADS + cuda.threadIdx.x, width)
             total, mask = off_diagonal(a, kind, x, partials, row, lane, width) if row < y.rows else zero, width // 2
             while mask:
@@ -182,7 +194,7 @@ class RowSums(Kernel):
         return row_sums
 
 
-COLUMNS = 8  # that a thread takes side by side, in the kernels that write a matrix
+WIDTH = 8  # that a thread takes side by side, in the kernels that write a matrix
 
 
 @device_function
@@ -190,7 +202,7 @@ def _place(rows: int, width: int) -> tuple[int, int]:
     """A thread's row and first column, if a block is `width` threads tall."""
     across, down = divide(cuda.blockIdx.x, (rows + width - 1) // width)
     group, lane = divide(cuda.threadIdx.x, width)
-    return down * width + lane, (across * (THREADS // width) + group) * COLUMNS
+    return down * width + lane, (across * (THREADS // width) + group) * WIDTH
 
 
 @dataclass(frozen=True)
@@ -203,7 +215,7 @@ class AddOuter(Kernel):
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        return self.dtype.numba, VIEW, VIEW, types.int64, STORED, types.int64
+        return self.dtype.numba, VIEW, VIEW, types.int64, COLUMNS_TYPE, types.int64
 
     def define(self) -> Code:
         dtype, twice, kind = self.dtype.native, self.twice, self.dtype.numba
@@ -211,22 +223,25 @@ class AddOuter(Kernel):
         element, conjugate, zero = element_reader(dtype, self.aligned), conjugator(dtype), dtype.scalar(0)
         add, multiply = accumulator(dtype, dtype, False, False), for_kernels(times(dtype))
 
-        def add_outer(alpha: Any, u: View, v: View, hermitian: int, a: Stored, width: int) -> None:
-            (i, first), values = _place(a.rows, width), cuda.local.array(COLUMNS, kind)
-            start, stop = max(i - a.below - first, 0), min(min(i + a.above + 1, a.cols) - first, COLUMNS)
+        def add_outer(alpha: Any, u: View, v: View, hermitian: int, a: Columns, width: int) -> None:
+            (i, first), values = _place(a.rows, width), cuda.local.array(WIDTH, kind)
+            start, stop = max(i - a.below - first, 0), min(min(i + a.above + 1, a.cols) - first, WIDTH)
             if i >= a.rows or start >= stop:
                 return
-            for e in range(COLUMNS):
+            corner = address_in(a, i, first)
+            for e in range(WIDTH):
                 j = first + e
                 if start <= e < stop:
-                    values[e] = add(multiply(alpha, element(v, j)), element(u, i), read(address_in(a, i, j)))
+                    values[e] = add(
+                        multiply(alpha, element(v, j)), element(u, i), read(address_after(a, corner, first, e))
+                    )
                     if twice:
                         factor = conjugate(multiply(alpha, element(u, j)), hermitian)
                         values[e] = add(factor, conjugate(element(v, i), hermitian), values[e])
-            for e in range(COLUMNS):
+            for e in range(WIDTH):
                 if start <= e < stop:
                     write(
-                        address_in(a, i, first + e),
+                        address_after(a, corner, first, e),
                         zero + values[e].real if hermitian and i == first + e else values[e],
                     )
 
@@ -242,23 +257,23 @@ class Expand(Kernel):
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        return STORED, types.int64, types.int64, VIEW, types.int64
+        return COLUMNS_TYPE, types.int64, types.int64, VIEW, types.int64
 
     def define(self) -> Code:
         entry, write, conjugate = entry_reader(self.dtype, self.aligned), writer(self.dtype), conjugator(self.dtype)
         zero, kind = self.dtype.scalar(0), self.dtype.numba
 
-        def expand(a: Stored, hermitian: int, first: int, panel: View, width: int) -> None:
-            (i, left), values = _place(panel.rows, width), cuda.local.array(COLUMNS, kind)
+        def expand(a: Columns, hermitian: int, first: int, panel: View, width: int) -> None:
+            (i, left), values = _place(panel.rows, width), cuda.local.array(WIDTH, kind)
             count = panel.cols - left if i < panel.rows else 0
-            for e in range(COLUMNS):
+            for e in range(WIDTH):
                 j = first + left + e
                 mirrored = i < j if a.below else i > j
                 if e < count:
                     value = entry(a, j if mirrored else i, i if mirrored else j)
                     value = conjugate(value, hermitian != 0 and mirrored != a.flipped)
                     values[e] = zero + value.real if hermitian and i == j else value
-            for e in range(COLUMNS):
+            for e in range(WIDTH):
                 if e < count:
                     write(panel.address + i * panel.row_stride + (left + e) * panel.col_stride, values[e])
 
@@ -292,24 +307,24 @@ class Level2(Queue):
             self.launch(
                 tiles,
                 ceil_div(count**2 * WARP, tiles.launch.threads),
-                stored(a),
+                columns(a),
                 vectors[0],
                 kind == HERMITIAN,
                 view(partials),
             )
         width = _power_of_two(terms // 8, 8 if side else WARP)
         blocks = ceil_div(lengths[1] * width, THREADS)
-        self.launch(RowSums(*fields, side), blocks, alpha, stored(a), kind, *vectors, view(partials), width)
+        self.launch(RowSums(*fields, side), blocks, alpha, columns(a), kind, *vectors, view(partials), width)
 
     def _over_matrix(self, kernel: Kernel, rows: int, cols: int, *args: Any) -> None:
         width = _power_of_two(rows, THREADS)
-        self.launch(kernel, ceil_div(rows, width) * ceil_div(cols, THREADS // width * COLUMNS), *args, width)
+        self.launch(kernel, ceil_div(rows, width) * ceil_div(cols, THREADS // width * WIDTH), *args, width)
 
     def add_outer(self, alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool) -> None:
         u, v = (v, u) if a.flipped else (u, v)
         kernel = AddOuter(a.memory.dtype, are_aligned(u, v, a.memory), twice)
-        self._over_matrix(kernel, a.rows, a.cols, alpha, view(u), view(v), hermitian, stored(a))
+        self._over_matrix(kernel, a.rows, a.cols, alpha, view(u), view(v), hermitian, columns(a))
 
     def expand(self, a: Matrix, lower: bool, hermitian: bool, first: int, panel: Matrix) -> None:
-        arguments = stored(triangle(a, lower)), hermitian, first, view(panel)
+        arguments = columns(triangle(a, lower)), hermitian, first, view(panel)
         self._over_matrix(Expand(a.dtype, are_aligned(a)), panel.rows, panel.cols, *arguments)

@@ -20,6 +20,11 @@ class Layout(NamedTuple):
     strides: Shape
     writable: bool = True
 
+    def reach(self, itemsize: int) -> tuple[int, int]:
+        """The offsets of the first byte and of the one after the last."""
+        reaches = [(extent - 1) * stride for extent, stride in zip(self.shape, self.strides, strict=True)]
+        return sum(min(each, 0) for each in reaches), sum(max(each, 0) for each in reaches) + itemsize
+
 
 @cache
 def _describe(dtype: np.dtype[Any]) -> tuple[str, bool]:
@@ -44,7 +49,7 @@ class Library:
         return layout.address, (layout._replace(address=0), self.ordinal(array))
 
     def stream(self, ordinal: int, operands: Sequence[Any]) -> Any:
-        """The caller's stream, as `empty` and `item` take it."""
+        """The caller's stream, as `empty` and `to_host` take it."""
         raise NotImplementedError
 
     def handle(self, stream: Any) -> int:
@@ -54,8 +59,16 @@ class Library:
         """A new array. Once it is dropped, its memory must not be reused before the stream is done with it."""
         raise NotImplementedError
 
-    def item(self, array: Any, stream: Any) -> Any:
-        return array.item()
+    def strided(self, array: Any, shape: Shape, strides: Shape) -> Any:
+        """Another view of a dense array's memory."""
+        raise NotImplementedError
+
+    def to_host(self, array: Any, stream: Any) -> np.ndarray:
+        """A copy, once the stream has reached this point."""
+        raise NotImplementedError
+
+    def picklable(self, array: Any) -> Any:
+        return array
 
 
 class _PyTorch(Library):
@@ -88,6 +101,13 @@ class _PyTorch(Library):
             return self.empty(ordinal, stream, dtype, shape[::-1], False).permute(*range(len(shape))[::-1])
         return torch.empty(shape, dtype=getattr(torch, dtype), device=ordinal)
 
+    def strided(self, array: Any, shape: Shape, strides: Shape) -> Any:
+        return array.as_strided(shape, [stride // array.element_size() for stride in strides])
+
+    def to_host(self, array: Any, stream: Any) -> np.ndarray:
+        host = array.detach().cpu()
+        return (host.float() if self.layout(array).dtype == "bfloat16" else host).numpy()
+
 
 class _CuPy(Library):
     name = "CuPy"
@@ -112,6 +132,22 @@ class _CuPy(Library):
         cupy = sys.modules["cupy"]
         with cupy.cuda.Device(ordinal):
             return cupy.empty(shape, dtype, "F" if fortran else "C")
+
+    def strided(self, array: Any, shape: Shape, strides: Shape) -> Any:
+        return sys.modules["cupy"].ndarray(shape, array.dtype, array.data, strides)
+
+    def to_host(self, array: Any, stream: Any) -> np.ndarray:
+        return array.get()
+
+
+class _OnDevice:
+    """It is unpickled as a Numba array."""
+
+    def __init__(self, host: np.ndarray) -> None:
+        self.host = host
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return cuda.to_device, (self.host,)
 
 
 class _Numba(Library):
@@ -140,11 +176,23 @@ class _Numba(Library):
         with cuda.gpus[ordinal]:
             return cuda.device_array(shape, dtype, order="F" if fortran else "C", stream=stream)
 
-    def item(self, array: Any, stream: Any) -> Any:
-        host = array.copy_to_host(stream=stream)
+    def strided(self, array: Any, shape: Shape, strides: Shape) -> Any:
+        return cuda.devicearray.DeviceNDArray(shape, strides, array.dtype, array.stream, array.gpu_data)
+
+    def to_host(self, array: Any, stream: Any) -> np.ndarray:
+        """Numba copies only dense arrays, so this takes all the bytes that the array spans."""
+        layout = self.layout(array)
+        if 0 in layout.shape:
+            return np.empty(layout.shape, array.dtype)
+        low, high = layout.reach(array.dtype.itemsize)
+        interface = {"shape": (high - low,), "typestr": "|u1", "data": (layout.address + low, True), "version": 3}
+        host = cuda.from_cuda_array_interface(interface, array).copy_to_host(stream=stream)
         if stream:
             stream.synchronize()
-        return host.item()
+        return np.ndarray(layout.shape, array.dtype, host, -low, layout.strides)
+
+    def picklable(self, array: Any) -> Any:
+        return _OnDevice(self.to_host(array, array.stream).copy())
 
 
 _BY_CLASS = {("torch", "Tensor"): _PyTorch(), ("cupy", "ndarray"): _CuPy(), ("numba", "DeviceNDArrayBase"): _Numba()}

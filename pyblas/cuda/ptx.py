@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cache, reduce
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -41,10 +42,16 @@ def operation(result: types.Type, args: Sequence[types.Type], emit: Code) -> Cod
 
 def unrolled(count: int, body: Code) -> Code:
     """`loop(state, args)`: `state = body(i, state, args)` for each i. NVVM may leave a loop rolled."""
-    if count == 0:
-        return device_function(lambda state, args: state)
-    earlier = unrolled(count - 1, body)
-    return device_function(lambda state, args: body(count - 1, earlier(state, args), args))
+
+    @cache
+    def run(length: int) -> Code:
+        if length == 1:
+            return body
+        half, first, second = length // 2, run(length // 2), run(length - length // 2)
+        return device_function(lambda i, state, args: second(i + half, first(i, state, args), args))
+
+    whole = run(count)
+    return device_function(lambda state, args: whole(np.int64(0), state, args))
 
 
 def tabulated(count: int, body: Code) -> Code:

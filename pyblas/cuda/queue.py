@@ -8,7 +8,8 @@ import numpy as np
 from numba import types
 
 from pyblas.core.dtypes import DType
-from pyblas.core.views import Array, Shape, ceil_div, dense_strides
+from pyblas.core.plans import Tiling
+from pyblas.core.views import Array, Matrix, Shape, ceil_div, dense_strides
 from pyblas.cuda.card import RESERVED_BYTES, WORKSPACE_BYTES, Card, loaded
 from pyblas.cuda.kernel import Kernel
 from pyblas.cuda.tape import FIRST_ARRAY, STREAM, WORKSPACE, Address, Recorder, symbolic
@@ -64,6 +65,8 @@ class Queue:
         self.room = WORKSPACE_BYTES if has_workspace and card.pool else 0
         self.allocations: list[Allocation] = []
         self.kernels: list[Kernel] = []
+        self.tilings: list[Tiling] = []  # of its products
+        self.ranges: list[tuple[str, int, int]] = []
 
     def allocate(self, dtype: DType, shape: Shape, fortran: bool, name: str) -> Array:
         owner, strides = self._operands + len(self.allocations), dense_strides(shape, dtype.itemsize, fortran)
@@ -74,6 +77,10 @@ class Queue:
         """The address of so many bytes, `room` at most, which are the caller's until they are asked for again."""
         self.recorder.workspace_bytes = max(self.recorder.workspace_bytes, size)
         return symbolic(WORKSPACE)
+
+    def require_within(self, x: Matrix, low: int, high: int, name: str) -> None:
+        """The operand of that name is checked on the host, before each call."""
+        self.ranges.append((name, low, high))
 
     def on_host(self, value: Array, function: Any, argument: Any) -> OnHost:
         return OnHost(value, function, argument)

@@ -15,7 +15,7 @@ from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
 from pyblas.cpu import gemv as cpu_gemv
 from pyblas.jit.compiler import Types
-from pyblas.jit.errors import require_memory
+from pyblas.jit.errors import require_memory, require_type
 from pyblas.jit.function import Call, Code, Function, generic, jit
 from pyblas.jit.system import call_address, spill, stack, words
 
@@ -84,6 +84,11 @@ def _pack(frame: int, b: Matrix) -> tuple[Array, Matrix]:
     return storage, prepacked.pack_ahead(b, storage.address)
 
 
+@jit
+def _require_host(ordinal: int) -> None:
+    require_type(ordinal < 0, "the operands are on the host, but the plan is for GPU {}", ordinal)
+
+
 def _kernel(name: str, host: Any) -> Code:
     return Service(name, host, takes_device=False)
 
@@ -97,6 +102,8 @@ gemm = _kernel("gemm", cpu_gemm.gemm)
 gemm_batch = _kernel("gemm_batch", batches.gemm_batch)
 # planned(device, recipe, alpha, a, b, beta, c): gemm with a `Recipe`'s tiling. An operand may be a copy.
 planned = _kernel("planned", plans.multiply)
+# require_gpu(device, ordinal): refuse operands that are not on that GPU, or for -1, on the host.
+require_gpu = _kernel("require_gpu", _require_host)
 gemv = _kernel("gemv", cpu_gemv.gemv)
 dots = _kernel("dots", cpu_dot.dots)
 update = _kernel("update", cpu_elementwise.update)

@@ -188,7 +188,7 @@ def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
     """The signature of a call, and its lowering."""
     outcome = _adapter(routine, args).result
     pairs = zip(routine.kinds, args, strict=False)
-    outputs = (arg for kind, arg in pairs if getattr(kind, "is_output", False) and arg != types.none)
+    outputs = (arg for kind, arg in pairs if kind.is_output and arg != types.none)
     result = _result_type(outcome[2], outputs, routine.interface.order)
 
     def emit(context: Context, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:

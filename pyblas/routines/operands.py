@@ -18,7 +18,7 @@ from pyblas.jit.system import WORD, ints, loader, spill, word, words
 from pyblas.ops.copies import copy
 from pyblas.routines import objects as py
 from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind, Scalar, read_none
-from pyblas.routines.tensors import settled
+from pyblas.routines.tensors import is_on_gpu, settled
 
 
 def _shape_type(ndim: int) -> types.Type:
@@ -70,7 +70,6 @@ class Operand(Kind):
 
     ndim: int | None = None
     has_axis: bool = False  # whether it needs at least one dimension
-    is_output: bool = False
 
     @property
     def required(self) -> DType | None:
@@ -86,6 +85,9 @@ class Operand(Kind):
         if self.has_axis and ndim == 0:
             raise Refusal(ValueError, f"{self.name} must have at least one dimension, not none")
         return dtype
+
+    def is_array(self, value: Any) -> bool:
+        return value is not None
 
     def cast(self, array: Array) -> Array:
         """An array of a GPU, with the dtype that the front end expects."""
@@ -156,6 +158,9 @@ class PerLine(Operand):
     def is_scalar(self, value: Any) -> bool:
         """Whether an argument, which is not a GPU array, is one number."""
         return value is not None and not isinstance(value, list | tuple) and getattr(value, "shape", ()) == ()
+
+    def is_array(self, value: Any) -> bool:
+        return value is not None and (is_on_gpu(value) or not self.is_scalar(value))
 
     def checked(self, name: str, ndim: int, swapped: bool = False) -> DType:
         dtype = super().checked(name, ndim, swapped)

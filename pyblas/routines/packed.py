@@ -11,7 +11,7 @@ from numba.extending import NativeValue, models, register_model, typeof_impl, un
 
 from pyblas.core.dtypes import NAMES, DType
 from pyblas.core.plans import Form
-from pyblas.core.views import Array
+from pyblas.core.views import Array, Shape
 from pyblas.jit.function import Call, Code, describe, jit, primitive
 from pyblas.jit.system import WORD, address_of, spill, word, words
 from pyblas.routines import objects as py
@@ -57,6 +57,32 @@ class PackedMatrix(_Recorded):
 
     def __repr__(self) -> str:
         return f"<packed {self.dtype} matrix of shape {self.shape}>"
+
+
+class PackedOnGpu:
+    """A matrix on a GPU, as an `array` of its `library` in the layout that the kernels read fastest."""
+
+    is_cuda = True
+    __array_ufunc__ = None
+
+    def __init__(self, storage: Any, shape: Shape, strides: Shape) -> None:
+        from pyblas.cuda.libraries import library_of  # host calls load no CUDA
+
+        self.library: Any = library_of(type(storage))  # type: ignore[arg-type]
+        self.array, self.shape = self.library.strided(storage, shape, strides), shape
+        self.dtype, self.nbytes = storage.dtype, int(storage.nbytes)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        stream = self.library.stream(self.library.ordinal(self.array), [self.array])
+        return np.array(self.library.to_host(self.array, stream), dtype)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from pyblas import pack
+
+        return pack, (self.library.picklable(self.array),)
+
+    def __repr__(self) -> str:
+        return f"<packed {self.dtype} matrix of shape {self.shape} on a GPU>"
 
 
 _packed_class = address_of("pyblas.Packed", id(PackedMatrix))

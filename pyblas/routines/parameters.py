@@ -37,6 +37,7 @@ class Kind:
     default: Any = ...
     dtype: DType | None = None  # the routine's, if it has one
     lenient: bool = False  # whether it takes all that SciPy takes, None for the default included
+    is_output: bool = False
 
     @property
     def omitted(self) -> Any:
@@ -48,6 +49,10 @@ class Kind:
 
     def plain(self, value: Any) -> Any:
         raise NotImplementedError
+
+    def is_array(self, value: Any) -> bool:
+        """Whether this argument stands for memory, which may be a GPU's."""
+        return False
 
     def view(self, plain: Any) -> Any:
         return plain

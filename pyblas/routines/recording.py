@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from pyblas.core.events import Work, latest
 from pyblas.core.views import Array
 from pyblas.cuda.card import card
 from pyblas.cuda.device import Device
-from pyblas.cuda.kernel import Kernel
+from pyblas.cuda.gemm.tiny import Tiny
 from pyblas.cuda.libraries import Library, library_of
 from pyblas.cuda.queue import Allocation, OnHost
 from pyblas.jit.errors import Refusal
 from pyblas.jit.function import Code
 from pyblas.routines.operands import Operand
+from pyblas.routines.packed import Packable, PackedOnGpu
 from pyblas.routines.parameters import Kind
 from pyblas.routines.tensors import is_on_gpu
 
@@ -19,13 +21,24 @@ from pyblas.routines.tensors import is_on_gpu
 class Recording(NamedTuple):
     tape: bytes
     allocations: list[Allocation]
-    kernels: list[Kernel]
+    ranges: list[tuple[int, str, int, int]]  # operands whose values must be within bounds
+    work: Work | None
+    written: list[int]  # operands
     result: Any  # with the place of an array, among the operands and then the allocations, for the array
 
 
 class Place(NamedTuple):
     index: int  # type: ignore[assignment]
     on_host: OnHost | None = None
+
+
+def gpu_operands(arguments: Sequence[tuple[Kind, Any]]) -> list[tuple[Kind, Any]]:
+    """The arguments that are arrays, with a packed one as the array that it holds."""
+    return [
+        (kind, x.array if isinstance(x, PackedOnGpu) and isinstance(kind, Packable) else x)
+        for kind, x in arguments
+        if kind.is_array(x)
+    ]
 
 
 def common_library(operands: Sequence[tuple[Kind, Any]]) -> tuple[Library, int]:
@@ -51,6 +64,12 @@ def _places(result: Any) -> Any:
     return tuple(map(_places, result)) if isinstance(result, tuple) else result
 
 
+def _kernel_name(device: Device) -> str:
+    if device.tilings:
+        return "{} {}x{}".format(device.tilings[0].instruction, *device.tilings[0].block or ())
+    return "tiny" if any(isinstance(kernel, Tiny) for kernel in device.kernels) else "gemv"
+
+
 def record(
     front_end: Code,
     arguments: Sequence[tuple[Kind, Any]],
@@ -68,5 +87,18 @@ def record(
         dtype = kind.checked(name, len(shape), swapped)
         return kind.cast(Array(dtype, address, shape, strides, writable, kind.name, names.index(kind.name), device))
 
-    result = front_end(*[view(kind, value) for kind, value in arguments])
-    return Recording(device.recorder.tape(), device.allocations, device.kernels, _places(result))
+    latest.work = None
+    result = _places(front_end(*[view(kind, value) for kind, value in arguments]))
+    ranges = [(names.index(each[0]), *each) for each in device.ranges]
+    returned = [
+        each.index
+        for each in ([result] if isinstance(result, Place) or not isinstance(result, tuple) else result)
+        if isinstance(each, Place)
+    ]
+    written = [
+        names.index(kind.name)
+        for kind, _ in arguments
+        if kind.name in operands and (kind.is_output or names.index(kind.name) in returned)
+    ]
+    work = latest.work and latest.work._replace(kernel=latest.work.kernel or _kernel_name(device))
+    return Recording(device.recorder.tape(), device.allocations, ranges, work, written, result)

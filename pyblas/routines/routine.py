@@ -71,7 +71,7 @@ class Routine(partial[Any]):
             if self._on_gpu and (result := self._on_gpu.repeat(args, keywords)) is not NotImplemented:
                 return result
             arguments = self.bound(args, keywords)
-            if not any(isinstance(kind, Operand) and is_on_gpu(value) for kind, value in arguments):
+            if not any(kind.is_array(value) and is_on_gpu(value) for kind, value in arguments):
                 return self._call_on_host(arguments)
             from pyblas.routines.gpu import GpuEntry  # host calls load no CUDA
 
@@ -99,7 +99,7 @@ class Routine(partial[Any]):
                 self._retarget(entry)
         result = self._entries[views, tokens](*(value for _, value in plain))
         pairs = zip(arguments, plain, strict=True)
-        given = {id(array): value for (kind, value), (_, array) in pairs if getattr(kind, "is_output", False)}
+        given = {id(array): value for (kind, value), (_, array) in pairs if kind.is_output}
         if isinstance(result, tuple):
             return tuple(given.get(id(each), each) for each in result)
         return given.get(id(result), result)

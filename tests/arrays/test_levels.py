@@ -32,7 +32,7 @@ def mirrored(a, hermitian):
 
 @each_dtype
 @pytest.mark.parametrize("n", [0, 1, 37, 100_003])
-def test_level_1(rng, dtype, n):
+def test_level_1(everywhere, rng, dtype, n):
     x, y = whole(rng, (2, n), dtype)
     for _ in range(6):
         assert_array_equal(pyblas.axpy(anyhow(rng, x), anyhow(rng, y), 2), 2 * x + y, strict=True)
@@ -49,7 +49,7 @@ def test_level_1(rng, dtype, n):
 @each_dtype
 @pytest.mark.parametrize("n", [0, 1, 6, 70, 450])
 @pytest.mark.parametrize("lower", [False, True])
-def test_symmetric_products_and_updates(rng, dtype, n, lower):
+def test_symmetric_products_and_updates(everywhere, rng, dtype, n, lower):
     a, (b, c), (x, y) = invertible(rng, n, dtype, lower), whole(rng, (2, n, 53), dtype), whole(rng, (2, n), dtype)
     alpha, outside = 2 + 1j * ("complex" in dtype), np.isnan(a)
     for prefix, hermitian in ("sy", False), ("he", True):
@@ -73,7 +73,7 @@ def test_symmetric_products_and_updates(rng, dtype, n, lower):
 
 @each_dtype
 @pytest.mark.parametrize("n", [1, 6, 33, 200])
-def test_triangles_are_within_the_bound(rng, dtype, n):
+def test_triangles_are_within_the_bound(everywhere, rng, dtype, n):
     """For a solve, the bound is on the residual: op(a) @ result must be a computed product that gives b."""
     for lower, trans, unit in itertools.product([False, True], range(3), [False, True]):
         t, b = half(normal(rng, (n, n), dtype) / n + np.eye(n, dtype=dtype), lower), normal(rng, (n, 70), dtype)
@@ -105,13 +105,13 @@ def test_triangles_are_within_the_bound(rng, dtype, n):
         lambda a, out: pyblas.trmm(a, a.T, out),
     ],
 )
-def test_an_output_may_overlap_an_input(rng, call, n):
+def test_an_output_may_overlap_an_input(everywhere, rng, call, n):
     a = whole(rng, (n, n), "float64")
     expected = call(a, a.copy())
     assert_array_equal(call(a, a), expected)
 
 
-def test_other_byte_orders_and_mixed_dtypes(rng):
+def test_other_byte_orders_and_mixed_dtypes(everywhere, rng):
     a, b = whole(rng, (2, 40, 40), "float64")
     for call in [
         lambda a, b: pyblas.axpy(a[0], b[0]),
@@ -172,7 +172,7 @@ A, X = np.ones((2, 2)), np.ones(3)
         (lambda out: pyblas.gemmt(A, A[:, :1], out), ValueError, "gemmt: the product must be square"),
     ],
 )
-def test_refusals(call, error, message):
+def test_refusals(everywhere, call, error, message):
     out = np.full((2, 2), 7.0)
     with pytest.raises(error, match=message):
         call(out)

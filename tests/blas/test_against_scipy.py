@@ -18,10 +18,10 @@ increments, orders = st.sampled_from([1, 2, -1, -3]), st.sampled_from(["C", "F",
 DOTS = ["sdot", "ddot", "cdotu", "zdotu", "cdotc", "zdotc"]
 
 
-def assert_same(name, make):
+def assert_same(name, make, module=blas):
     """`make()` gives keyword arguments. Compare the results, and what happened to the arguments."""
     ours, theirs = make(), make()
-    result, expected = getattr(blas, name)(**ours), getattr(scipy_blas, name)(**theirs)
+    result, expected = getattr(module, name)(**ours), getattr(scipy_blas, name)(**theirs)
     assert type(result) is type(expected)
     for got, wanted in zip(result, expected, strict=True) if isinstance(result, tuple) else [(result, expected)]:
         assert_array_equal(got, wanted, strict=True)

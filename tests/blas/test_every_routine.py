@@ -87,7 +87,7 @@ def test_every_routine_of_scipy_is_here_with_its_arguments():
 
 
 @pytest.mark.parametrize("name", [name for name in SCIPYS if not re.search("gem[mv]|dot|rotm?g", name)])
-def test_beside_scipy(rng, threads, name):
+def test_beside_scipy(everywhere, rng, threads, name):
     threads(3)
     names = inspect.signature(getattr(blas, name)).parameters
     level = 3 if re.search("(mm|sm|k)$", name) else 2 if "alpha" in names or "lower" in names else 1
@@ -100,7 +100,7 @@ def test_beside_scipy(rng, threads, name):
         if "nrm2" in name:
             assert_allclose(getattr(blas, name)(**drawn), getattr(scipy_blas, name)(**drawn), 2 * np.finfo("f4").eps)
         else:
-            assert_same(name, make)
+            assert_same(name, make, blas)
 
 
 @pytest.mark.parametrize("letter", LETTERS)
@@ -120,18 +120,18 @@ def test_constructing_rotations(rng, letter):
 
 
 @pytest.mark.parametrize(("below", "above"), [(0, 3), (5, 0), (200, 300)])
-def test_long_bands(rng, threads, below, above):
+def test_long_bands(everywhere, rng, threads, below, above):
     threads(3)
     n, k = 20_001, below + above
     a, x = whole(rng, (k + 1, n), "complex64").copy("F"), whole(rng, n, "complex64")
     for trans in range(3):
-        assert_same("cgbmv", lambda t=trans: dict(m=n, n=n, kl=below, ku=above, alpha=2, a=a, x=x, trans=t))  # noqa: C408
-        assert_same("ctbmv", lambda t=trans: {"k": k, "a": a, "x": x, "lower": int(below > 0), "trans": t})
-    assert_same("chbmv", lambda: {"k": k, "alpha": 2, "a": a, "x": x, "lower": int(below > 0)})
+        assert_same("cgbmv", lambda t=trans: dict(m=n, n=n, kl=below, ku=above, alpha=2, a=a, x=x, trans=t), blas)  # noqa: C408
+        assert_same("ctbmv", lambda t=trans: {"k": k, "a": a, "x": x, "lower": int(below > 0), "trans": t}, blas)
+    assert_same("chbmv", lambda: {"k": k, "alpha": 2, "a": a, "x": x, "lower": int(below > 0)}, blas)
 
 
 @pytest.mark.parametrize("name", ["cspr", "zspr"])
-def test_complex_spr_with_a_negative_increment(name):
+def test_complex_spr_with_a_negative_increment(everywhere, name):
     assert getattr(blas, name)(2, 1, [1j, 2], [0, 0, 0], incx=-1).tolist() == [4, 2j, -1]
 
 

@@ -29,7 +29,7 @@ def output_of(name):
 
 
 @having("beta")
-def test_a_zero_beta_never_reads_the_output(rng, name):
+def test_a_zero_beta_never_reads_the_output(everywhere, rng, name):
     for n in SIZES * 3:
         arguments, out = draw(rng, name, n) | {"beta": 0}, output_of(name)
         clean = call(name, arguments, lambda key, value, out=out: np.full_like(value, 0.3) if key == out else value)
@@ -38,7 +38,7 @@ def test_a_zero_beta_never_reads_the_output(rng, name):
 
 
 @having("alpha")
-def test_a_zero_alpha_never_reads_the_inputs(rng, name):
+def test_a_zero_alpha_never_reads_the_inputs(everywhere, rng, name):
     for n in SIZES * 3:
         arguments, out = draw(rng, name, n) | {"alpha": 0}, output_of(name)
         poisoned = call(name, arguments, lambda key, value, out=out: value if key == out else value * np.nan)

@@ -46,11 +46,11 @@ CASES = [
 
 
 @pytest.mark.parametrize(("call", "expected"), CASES)
-def test_special_values(call, expected):
+def test_special_values(everywhere, call, expected):
     assert_array_equal(call(), expected)
 
 
-def test_no_overflow_or_underflow_on_the_way():
+def test_no_overflow_or_underflow_on_the_way(everywhere):
     for norm, scale in [(blas.dnrm2, 1e200), (blas.dnrm2, 1e-200), (blas.snrm2, 1e30), (blas.scnrm2, 1e-30)]:
         assert_allclose(norm([3 * scale, 4 * scale]), 5 * scale, rtol=2**-22)
     for rotg in blas.drotg, blas.zrotg:
@@ -64,7 +64,7 @@ def test_sizes_are_64_bit():
     assert (blas.snrm2(x), blas.isamax(x)) == (5, 2**31 - 1)
 
 
-def test_a_zero_increment_accumulates_in_order():
+def test_a_zero_increment_accumulates_in_order(everywhere):
     y = np.array([10.0])
     cblas.cblas_daxpy(3, 1, [1, 2, 3], 1, y, 0)
     cblas.cblas_daxpy(10**6, 1, [1], 0, y, 0)
@@ -78,7 +78,7 @@ def test_read_only_memory_is_never_written():
         cblas.cblas_daxpy(1, 1, [1], 1, y, 1)
 
 
-def test_one_buffer_as_both_operands():
+def test_one_buffer_as_both_operands(everywhere):
     x = np.array([1.0, 2, 3, 4])
     blas.drot(x, x, 0, 1, n=2, offy=2, overwrite_x=1, overwrite_y=1)
     assert x.tolist() == [3, 4, -1, -2]
@@ -103,6 +103,6 @@ A = np.ones((2, 2))
         (lambda: cblas.cblas_dtpmv(102, 121, 111, 131, 3, A, +A, 1), "cblas_dtpmv: ap has 4 elements"),
     ],
 )
-def test_refusals(call, message):
+def test_refusals(everywhere, call, message):
     with pytest.raises(ValueError, match=message):
         call()

@@ -12,7 +12,7 @@ from tests.reference import LETTERS, whole
 
 
 @pytest.mark.parametrize("letter", LETTERS)
-def test_gemmtr_and_axpby(rng, letter):
+def test_gemmtr_and_axpby(everywhere, rng, letter):
     a, b, c = whole(rng, (3, 60, 60), LETTERS[letter])
     for layout, order in (CblasRowMajor, "C"), (CblasColMajor, "F"):
         u, v, out = (x.copy(order) for x in (a, b, c))
@@ -24,7 +24,7 @@ def test_gemmtr_and_axpby(rng, letter):
     assert_array_equal(y, 2 * a[0, ::-1] + 3 * c[0])
 
 
-def test_complex_rotations():
+def test_complex_rotations(everywhere):
     for a, b in [(3j, 4), (0, 1 + 1j), (2 - 1j, 0), (1 - 2j, -3 + 1j)]:
         r, c, s = cblas.cblas_zrotg(a, b)
         assert_allclose([c * a + s * b, c * b - s.conjugate() * a], [r, 0], atol=2**-49)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyblas.cuda import libraries, queue, tape
+from pyblas.cuda import libraries, plans, queue, tape
 from pyblas.cuda.card import Card
 from pyblas.cuda.toolchain import Target
 from pyblas.routines import gpu, recording
@@ -55,8 +55,11 @@ class PretendLibrary(libraries.Library):
     def empty(self, ordinal, stream, dtype, shape, fortran):
         return empty(shape, dtype, "F" if fortran else "C")
 
-    def item(self, array, stream):
-        return 0
+    def strided(self, array, shape, strides):
+        return Pretend(np.lib.stride_tricks.as_strided(array.host, shape, strides))
+
+    def to_host(self, array, stream):
+        return array.host
 
 
 def words(address, count):
@@ -84,7 +87,8 @@ class Driver:
         monkeypatch.setattr(tape, "entry_point", self._entry_point)
         monkeypatch.setattr(queue, "loaded", lambda kernel, *_: self._kernels.append(kernel) or len(self._kernels) - 1)
         monkeypatch.setattr(recording, "card", self._card)
-        for module in (gpu, recording):
+        monkeypatch.setattr(plans, "card", self._card)
+        for module in (gpu, recording, libraries):
             monkeypatch.setattr(module, "library_of", {Pretend: library}.get)
         forget_calls()
 

@@ -36,7 +36,7 @@ A, X = empty((40, 40)), empty(40)
     ("call", "shape", "kernels"),
     [
         (lambda: gemm(A, A.T), (40, 40), ["Gemm"]),
-        (lambda: gemm(empty((3, 4), "c8"), empty((3, 4), "c8"), alpha=1j, trans_a="C"), (4, 4), ["Gemm"]),
+        (lambda: gemm(empty((3, 4), "c8"), empty((3, 4), "c8"), alpha=1j, trans_a="C"), (4, 4), ["Tiny"]),
         (lambda: gemm(A, A, A, 1, 2), (40, 40), ["Update", "Update", "Gemm"]),
         (lambda: gemm(A, A, empty((40, 40)), 0, 2), (40, 40), ["Update"]),
         (lambda: gemm(A[:0], A), (0, 40), []),
@@ -49,7 +49,7 @@ A, X = empty((40, 40)), empty(40)
         (lambda: gemm(square("f2", 4095), square("f2", 4095)), (4095, 4095), ["Pack", "Pack", "Gemm"]),
         (lambda: gemm(square("f8").T, square("f8")), (4096, 4096), ["Gemm"]),
         (lambda: gemm(empty((32, 10**5), "f8"), empty((10**5, 32), "f8")), (32, 32), ["Gemm", "AddSplits"]),
-        (lambda: blas.sgemm(1, A, empty((40, 2), "i1"), 1, A[:, :2]), (40, 2), ["Update", "Update", "Gemm"]),
+        (lambda: blas.sgemm(1, A, empty((40, 2), "i1"), 1, A[:, :2]), (40, 2), ["Update", "Update", "Tiny"]),
         (lambda: blas.sgemv(1, A, X, incy=-2), (79,), ["Fill", "InnerProducts"]),
         (lambda: blas.sdot(A.T, A.T, incx=2), (), ["InnerProducts"]),
         (lambda: cblas.cblas_sgemv(101, 111, 40, 40, 1, A, 40, X, 1, 0, empty(40), 1), (), ["InnerProducts"]),

@@ -4,10 +4,11 @@ from functools import lru_cache
 from itertools import accumulate
 
 from pyblas.core.dtypes import INT32, sum_type, total_type
+from pyblas.core.plans import Tiling
 from pyblas.core.views import Matrix, ceil_div, dense, round_up
 from pyblas.cuda.card import Card
 from pyblas.cuda.elementwise import Fill
-from pyblas.cuda.epilogue import Epilogue
+from pyblas.cuda.epilogue import Scaling
 from pyblas.cuda.gemm.engine import AddSplits, Condition, Gemm
 from pyblas.cuda.gemm.methods import LONGEST_RUN, Method, cheapest, cycles, methods
 from pyblas.cuda.gemm.packing import Pack, Split
@@ -61,7 +62,12 @@ def _without_last_wave(product: Product, method: Method, offers: tuple[Tiles, ..
     """If a few tasks would keep most multiprocessors waiting, a strip of c may be better off with smaller tiles."""
     at_once, (down, across), tiles = card.multiprocessors // method.tiles.cluster, method.tile_counts, method.tiles
     most, sizes = (method.tasks - 1) // at_once * at_once, (tiles.block[0] * tiles.cluster, tiles.block[1])
-    if not CUTS or method.tasks != down * across or product.is_banded or most < max(down, across):
+    if (
+        not (CUTS and tiles.on_tensor_cores)
+        or method.tasks != down * across
+        or product.is_banded
+        or most < max(down, across)
+    ):
         return None
     times: dict[Cut | None, float] = {None: 0.98 * cycles(method, card)}
     for side, extent in enumerate((most // across * sizes[0], most // down * sizes[1])):
@@ -82,23 +88,31 @@ def _plain(product: Product, length: int, card: Card) -> Method:
 def _run(queue: Queue, method: Method) -> None:
     product, sums = method.product, sum_type(method.product.a.first.dtype)
     *starts, splits_start, flag = accumulate(method.pieces[:-1], initial=queue.workspace(method.workspace))
+    queue.tilings.append(
+        Tiling(method.tiles.block, (*method.tiles.warp, method.tiles.block[2]), method.tiles.instruction)
+    )
     is_split = isinstance(method.packs[0], Split)
     if is_split:
         queue.launch(Fill(INT32, 1, True), 1, (flag, (0,)), 0, (1,), 1)
     a = _packed(queue, method.packs[0], product.a, starts[0], product.count, flag)
     b = a if method.packs_once else _packed(queue, method.packs[1], product.b, starts[1], product.count, flag)
-    (m, n, _), c, first = product.sizes, product.c, product
+    (m, n, _), first = product.sizes, product
     if method.splits > 1:
         totals = Batch(dense(sums, splits_start, m, n), m * n * sums.itemsize)
-        first = product._replace(alpha=sums.scalar(1), beta=sums.scalar(0), c=totals)
+        first = product._replace(ending=Scaling(sums.scalar(1), sums.scalar(0)), c=totals)
     _launch(queue, method._replace(product=first), a, b, Condition(flag, 0) if is_split else Condition())
     if is_split:
         _launch(queue, _plain(first, method.length, queue.card), product.a, product.b, Condition(flag, 1))
     if method.splits > 1:
-        kernel = AddSplits(sums, Epilogue(total_type(product.a.first.dtype), c.first.dtype, c.alignment > 0))
-        parameters, splits = (product.alpha, product.beta, 0), dense(sums, splits_start, method.splits, m * n)
-        blocks = ceil_div(product.count * m * n, kernel.launch.threads)
-        queue.launch(kernel, blocks, parameters, view(splits), view(c.first), product.count, c.step, product.band)
+        add_splits(queue, product, dense(sums, splits_start, method.splits, m * n))
+
+
+def add_splits(queue: Queue, product: Product, splits: Matrix) -> None:
+    """End a product, given its sums as a row for each split."""
+    c, ending = product.c, product.ending
+    kernel = AddSplits(splits.dtype, ending.epilogue(total_type(product.a.first.dtype), c.first.dtype, c.alignment > 0))
+    arguments = ending.parameters(False), view(splits), view(c.first), product.count, c.step, product.band
+    queue.launch(kernel, ceil_div(product.count * splits.cols, kernel.launch.threads), *arguments)
 
 
 def _packed(queue: Queue, pack: Pack | None, x: Batch, address: int, count: int, flag: int) -> Batch:
@@ -110,24 +124,36 @@ def _packed(queue: Queue, pack: Pack | None, x: Batch, address: int, count: int,
     return Batch(lines, step)
 
 
-def _form(original: Matrix, x: Batch, tiles: Tiles, side: int) -> Form:
-    """Reading 8-bit chunks by the byte would take too many registers, so those go by elements."""
-    form = x.form._replace(dtype=original.dtype, short=x.first.rows < tiles.block[side])
-    return form._replace(alignment=CHUNK) if original.dtype.is_8bit else form
+def _forms(method: Method, a: Batch, b: Batch) -> list[Form]:
+    """Each distinction costs a compilation, so only those are kept that speed depends on."""
+    product, tiles = method.product, method.tiles
+    dtypes = product.a.first.dtype, product.b.first.dtype
+    alignment = min(a.alignment, b.alignment)
+    if dtypes[0].is_8bit:  # reading chunks by the byte would take too many registers, so `Stage` goes by elements
+        alignment = CHUNK
+    elif alignment < CHUNK or product.is_small:
+        alignment = min(alignment, dtypes[0].itemsize)
+    shorts = [x.first.rows < lines or tiles.warps < 8 for x, lines in zip((a, b), tiles.block, strict=False)]
+    return [
+        Form(dtype, runs_across(x.first), alignment, short)
+        for dtype, x, short in zip(dtypes, (a, b), shorts, strict=True)
+    ]
 
 
 def _launch(queue: Queue, method: Method, a: Batch, b: Batch, condition: Condition) -> None:
     """Multiply a and b, which are the method's factors after packing."""
-    (alpha, left, right, beta, c, count, band), tiles, card = method.product, method.tiles, queue.card
+    (ending, left, _, c, count, band), tiles, card = method.product, method.tiles, queue.card
     factor, (m, n, _), banded = left.first.dtype, method.product.sizes, method.product.is_banded
     # conj(a) * b is conj(a * conj(b)), so the conjugation of a can wait for the epilogue.
     opposite = factor.is_complex and a.first.conj != b.first.conj
-    feed = feed_for(tiles, _form(left.first, a, tiles, 0), _form(right.first, b, tiles, 1), opposite, banded, card)
+    feed = feed_for(tiles, *_forms(method, a, b), opposite, banded, card)
     sums, output = sum_type(factor), c.first.dtype
     together = CHUNK // sums.itemsize
-    in_chunks = c.is_contiguous and runs_across(c.first) and n % together == 0 and not banded
+    in_chunks = (
+        c.is_contiguous and runs_across(c.first) and n % together == 0 and not (banded or method.product.is_small)
+    )
     in_chunks &= c.alignment >= min(together * output.itemsize, CHUNK)
-    kernel = Gemm(feed, Epilogue(sums, output, c.alignment > 0), together if in_chunks else 1)
+    kernel = Gemm(feed, ending.epilogue(sums, output, c.alignment > 0), together if in_chunks else 1)
     tasks, length = method.tasks, method.length * feed.tile.a.depth // tiles.block[2]
     grid = Grid(m, n, a.first.cols, *band, *method.tile_counts, method.splits, length, tasks, a.step, b.step, c.step)
     blocks, maps = tasks, []
@@ -136,4 +162,4 @@ def _launch(queue: Queue, method: Method, a: Batch, b: Batch, condition: Conditi
         maps = feed.tensor_maps(a.first, b.first, grid, count)
     operands = view(a.first), view(b.first), view(c.first)
     if blocks:
-        queue.launch(kernel, blocks, (alpha, beta, a.first.conj), *operands, grid, condition, maps=maps)
+        queue.launch(kernel, blocks, ending.parameters(a.first.conj), *operands, grid, condition, maps=maps)

@@ -13,7 +13,7 @@ from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.gemm.storing import storer
 from pyblas.cuda.gemm.tma import await_earlier
 from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type, shape_type
-from pyblas.cuda.ptx import divide, reader, unrolled
+from pyblas.cuda.ptx import reader, unrolled
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
@@ -86,8 +86,8 @@ class AddSplits(Kernel):
         add_several = unrolled(unroll, add_one)
 
         def add_splits(parameters: Any, splits: View, c: View, count: int, step: int, band: Any) -> None:
-            matrix, place = divide(cuda.grid(1), splits.cols)
-            row, col = divide(place, c.cols)
+            matrix, place = divmod(cuda.blockIdx.x * cuda.blockDim.x + cuda.threadIdx.x, splits.cols)
+            row, col = divmod(place, c.cols)
             if matrix < count and band[0] <= col - row <= band[1]:
                 total, start = (
                     cast(0),

@@ -81,7 +81,7 @@ class Method(NamedTuple):
     @property
     def pieces(self) -> list[int]:
         """The bytes of workspace for a, for b, for the splits and for the flag."""
-        (m, n, _), (_, a, b, _, _, count) = self.product.sizes, self.product
+        (m, n, _), (_, a, b, _, count, _) = self.product.sizes, self.product
         packed = [pack.packed(x.first, 0) if pack else None for pack, x in zip(self.packs, (a, b), strict=True)]
         sizes = [
             y.rows * y.row_stride * (count if x.step else 1) if y else 0 for x, y in zip((a, b), packed, strict=True)

@@ -46,12 +46,13 @@ class Mma(_Warp):
         return self.a.dtype.is_8bit and not self.a.along_k
 
     def lane_finder(self, panel: Panel, side: int) -> Code:
-        per_chunk = CHUNK // panel.dtype.itemsize
+        """The four words are two halves of the lines by two of k. Those of b come with k first, as `mma` takes them."""
+        per_chunk, (line_bit, k_bit) = CHUNK // panel.dtype.itemsize, (4, 3) if side else (3, 4)
         if panel.along_k:
-            return lambda lane: (lane & 15, lane // 16 * per_chunk, 0)
+            return lambda lane: (lane & 7 | (lane >> line_bit & 1) * 8, (lane >> k_bit & 1) * per_chunk, 0)
         if panel.dtype.is_8bit:
             return lambda lane: (0, lane & 17 | (lane & 6) << 1 | (lane & 8) >> 2, 0)
-        return lambda lane: (lane & 8, lane & 7 | lane // 16 * 8, 0)
+        return lambda lane: ((lane >> line_bit & 1) * 8, lane & 7 | (lane >> k_bit & 1) * 8, 0)
 
     def _read(self, builder: ir.IRBuilder, panel: Panel, *place: Any) -> list[Value]:
         text = f"ldmatrix.sync.aligned.m8n8.x4{'' if panel.along_k else '.trans'}.shared.b16 $0, [$1];"
@@ -78,7 +79,7 @@ class Mma(_Warp):
 
         for k in range(0, self.a.plane_depth, depth):
             wide = [[self._read(builder, self.b, b, j, k, p) for p in planes] for j in range(0, self.cols, 16)]
-            columns = [[words[half::2] for words in pieces] for pieces in wide for half in range(2)]
+            columns = [[words[2 * half :][:2] for words in pieces] for pieces in wide for half in range(2)]
             for i in range(self.rows // 16):
                 x = [self._read(builder, self.a, a, 16 * i, k, p) for p in planes]
                 for at, y in enumerate(columns, i * len(columns)):

@@ -43,6 +43,13 @@ class Prefetching(Feed):
             sums, stage = zeros(), 0
             from_a, from_b = cuda.local.array(a_shape, types.int32), cuda.local.array(b_shape, types.int32)
             whole = a.cols // depth * depth if a_fits(a) and b_fits(b) else 0
+            # What goes by elements comes first, so that the main loop need not keep the views in registers.
+            for k in range(whole, a.cols, depth):
+                copy_a(a, k, stage)
+                copy_b(b, k, stage + b_start)
+                cuda.syncthreads()
+                sums = multiply(sums, stage, at_a, at_b)
+                stage = both - stage
             (source_a, to_a), (source_b, to_b) = find_a(a, cuda.threadIdx.x, 0), find_b(b, cuda.threadIdx.x, 0)
             source_a, source_b = source_a + a.address, source_b + b.address
             if whole:
@@ -56,12 +63,6 @@ class Prefetching(Feed):
                 source_a, source_b = source_a + advance * a.col_stride, source_b + advance * b.col_stride
                 fetch_a(a, source_a, from_a)
                 fetch_b(b, source_b, from_b)
-                sums = multiply(sums, stage, at_a, at_b)
-                stage = both - stage
-            for k in range(whole, a.cols, depth):
-                copy_a(a, k, stage)
-                copy_b(b, k, stage + b_start)
-                cuda.syncthreads()
                 sums = multiply(sums, stage, at_a, at_b)
                 stage = both - stage
             return sums

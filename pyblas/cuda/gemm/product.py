@@ -1,6 +1,7 @@
 """A product as the engine takes it, and what follows from its strides."""
 
 from functools import reduce
+from math import prod
 from operator import or_
 from typing import Any, NamedTuple
 
@@ -64,12 +65,11 @@ class Cut(NamedTuple):
 
 
 class Product(NamedTuple):
-    """c = alpha * a @ b.T + beta * c, for `count` matrices. The rows of a factor are its *lines*."""
+    """c = a @ b.T by the rule of an `ending`, for `count` matrices. The rows of a factor are its *lines*."""
 
-    alpha: Any
+    ending: Any  # a `Scaling` or a `Dequantising`
     a: Batch
     b: Batch
-    beta: Any
     c: Batch
     count: int = 1  # type: ignore[assignment]
     band: tuple[int, int] = -ANY, ANY  # only elements of c whose column less their row is within it are computed
@@ -84,7 +84,14 @@ class Product(NamedTuple):
 
     def transposed(self) -> "Product":
         c, (low, high) = Batch(transposed(self.c.first), self.c.step), self.band
-        return self._replace(a=self.b, b=self.a, c=c, band=(-high, -low))
+        return self._replace(
+            ending=self.ending and self.ending.transposed(), a=self.b, b=self.a, c=c, band=(-high, -low)
+        )
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it takes little more than a launch on any kernel."""
+        return self.count * prod(self.sizes) <= 1 << 22 and self.sizes[2] <= 160
 
     @property
     def is_square(self) -> bool:
@@ -94,15 +101,15 @@ class Product(NamedTuple):
         """A product that is the same in all that its method depends on."""
         pairs = zip((self.a, self.b, self.c), (0, CHUNK * (not self.is_square), 0), strict=True)
         a, b, c = (Batch(x.first._replace(address=x.first.address % CHUNK + apart), x.step) for x, apart in pairs)
-        return self._replace(alpha=0, a=a, b=b, beta=0, c=c)
+        return self._replace(ending=None, a=a, b=b, c=c)
 
     def cut(self, axis: int, extent: int) -> list["Product"]:
-        """The parts before and after that place. Along k, the second adds to the first."""
+        """The parts before and after that place."""
         parts, extents = [], [self.count, *self.sizes]
         for start, length in (0, extent), (extent, extents[axis] - extent):
             matrix, i, j, p = (start * (each == axis) for each in range(4))
             count, m, n, k = (length if each == axis else extents[each] for each in range(4))
             a, b, c = self.a.part(matrix, i, p, m, k), self.b.part(matrix, j, p, n, k), self.c.part(matrix, i, j, m, n)
-            beta, (low, high) = type(self.beta)(1) if p else self.beta, self.band
-            parts.append(Product(self.alpha, a, b, beta, c, count, (low + i - j, high + i - j)))
+            ending, (low, high) = self.ending and self.ending.moved(i, j, p), self.band
+            parts.append(Product(ending, a, b, c, count, (low + i - j, high + i - j)))
         return parts

@@ -38,7 +38,7 @@ class Window(NamedTuple):
 @cache
 def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> Code:
     """`store(parameters, area, lane, window, i, j, whole)`: the slab at (i, j), `count` elements at a time."""
-    total, output, reads, rule = epilogue.total, epilogue.output, epilogue.reading(), epilogue.rule()
+    total, output, reads, rule = epilogue.total, epilogue.output, epilogue.reading(), epilogue.rule(late=True)
     read_sums, read_old = vector_reader(total, count, SHARED), vector_reader(output, count, GLOBAL, epilogue.aligned)
     write, zero, kind = vector_writer(output, count, epilogue.aligned), output.scalar(0), output.numba
     _, rows, cols, row_step, pitch = slabs

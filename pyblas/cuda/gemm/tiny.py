@@ -83,7 +83,7 @@ def is_tiny(product: Product) -> bool:
 
 def multiply_tiny(queue: Queue, product: Product) -> None:
     product = product if runs_across(product.c.first) else product.transposed()
-    (alpha, a, b, beta, c, matrices, _), (m, n, k), sums = product, product.sizes, sum_type(product.a.first.dtype)
+    (ending, a, b, c, matrices, _), (m, n, k), sums = product, product.sizes, sum_type(product.a.first.dtype)
     count, rows = CHUNK // sums.itemsize, (a.first, transposed(b.first), c.first)
     pairs = zip((a, b, c), rows, strict=True)
     if (n | k) % count or not all(
@@ -91,9 +91,9 @@ def multiply_tiny(queue: Queue, product: Product) -> None:
     ):
         count = 1
     epilogue, opposite = (
-        Epilogue(sums, c.first.dtype, all(x.alignment for x in (a, b, c))),
+        ending.epilogue(sums, c.first.dtype, all(x.alignment for x in (a, b, c))),
         sums.is_complex and a.first.conj != b.first.conj,
     )
     kernel, threads = Tiny(a.first.dtype, b.first.dtype, opposite, epilogue, count), matrices * m * n // count
     operands = view(a.first), view(b.first), view(c.first), (a.step, b.step, c.step)
-    queue.launch(kernel, ceil_div(threads, kernel.launch.threads), (alpha, beta, a.first.conj), *operands, threads)
+    queue.launch(kernel, ceil_div(threads, kernel.launch.threads), ending.parameters(a.first.conj), *operands, threads)

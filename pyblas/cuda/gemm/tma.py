@@ -43,8 +43,8 @@ _fetch, _fetch_for_both = (
     for options in (("", ""), (".multicast::cluster", ", 3"))
 )
 # Of a block's 384 x 168 registers, the warps that multiply take nearly all.
-_shed_registers = statement("setmaxnreg.dec.sync.aligned.u32 40;")
-_claim_registers = statement("setmaxnreg.inc.sync.aligned.u32 232;")
+_shed_registers = statement("setmaxnreg.dec.sync.aligned.u32 56;")
+_claim_registers = statement("setmaxnreg.inc.sync.aligned.u32 224;")
 _tensor_maps = operation(
     word, [], lambda builder: asm(builder, "cvta.param.u64 $0, tensor_maps;", result=WORD, pure=True)
 )
