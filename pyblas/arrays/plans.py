@@ -26,7 +26,7 @@ from pyblas.cpu import plans as host
 from pyblas.jit.errors import Refusal, require
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import products
-from pyblas.ops.device import require_gpu
+from pyblas.ops.device import require_device
 from pyblas.routines.routine import Routine
 from pyblas.routines.tensors import is_on_gpu
 
@@ -54,14 +54,13 @@ def _matcher(form: Form, name: str) -> Code:
 def _front_end(recipe: Recipe) -> Code:
     match_a, match_b, match_c = map(_matcher, (recipe.a, recipe.b, recipe.c), "abc")
     (flags_a, flags_b), shape, multiply = recipe.flags, recipe.c.shape, products.planned(recipe)
-    gpu = recipe.gpu
 
     def product(a: InputMatrix, b: Factor, c: OutputMatrix = None, alpha: Value = 1, beta: Value = 0) -> Array:
         """Return c = alpha * op(a) @ op(b) + beta * c, updating c in place if it is given.
 
         Raises ValueError for shapes or strides that differ from the plan's, and TypeError for dtypes that do.
         """
-        require_gpu(a.device, gpu)
+        require_device(a.device, recipe)
         left, right = op(as_matrix(match_a(a)), *flags_a), op(as_matrix(match_b(b)), *flags_b)
         out: Array = product_output(a, b, match_c(c), "c", shape, beta)
         multiply(a.device, alpha, left, right, beta, as_matrix(match_c(out)))

@@ -59,14 +59,9 @@ class Device(Level1, Level2, Triangles):
         self.offers = requested(recipe.tiling, a.dtype, self.card)
         self.gemm(alpha, a, b, beta, c)
 
-    def require_gpu(self, ordinal: int) -> None:
-        wanted = f"GPU {ordinal}" if ordinal >= 0 else "the host"
-        require_type(
-            ordinal == self.card.ordinal,
-            "the operands are on GPU {}, but the plan is for {}",
-            self.card.ordinal,
-            wanted,
-        )
+    def require_device(self, recipe: Recipe) -> None:
+        here, wanted = self.card.ordinal, f"GPU {recipe.gpu}" if recipe.gpu >= 0 else "the host"
+        require_type(recipe.gpu == here, "the operands are on GPU {}, but the plan is for {}", here, wanted)
 
     def gemm_triangle(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, ...]) -> None:
         lower, twice, hermitian = flags

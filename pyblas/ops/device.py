@@ -8,6 +8,7 @@ object with a method for each of the functions here.
 from typing import Any
 
 from pyblas.core.dtypes import UINT8, DType, dtype_index
+from pyblas.core.plans import Recipe
 from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
 from pyblas.cpu import batches, columns, norms, plans, prepacked, quantised, sweeps, triangles
 from pyblas.cpu import dot as cpu_dot
@@ -15,7 +16,7 @@ from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
 from pyblas.cpu import gemv as cpu_gemv
 from pyblas.jit.compiler import Types
-from pyblas.jit.errors import require_memory, require_type
+from pyblas.jit.errors import Refusal, require_memory
 from pyblas.jit.function import Call, Code, Function, generic, jit
 from pyblas.jit.system import call_address, spill, stack, words
 
@@ -84,9 +85,11 @@ def _pack(frame: int, b: Matrix) -> tuple[Array, Matrix]:
     return storage, prepacked.pack_ahead(b, storage.address)
 
 
-@jit
-def _require_host(ordinal: int) -> None:
-    require_type(ordinal < 0, "the operands are on the host, but the plan is for GPU {}", ordinal)
+@generic
+def _require_host(recipe: Recipe) -> Code:
+    if recipe.gpu >= 0:
+        raise Refusal(TypeError, f"the operands are on the host, but the plan is for GPU {recipe.gpu}")
+    return lambda recipe: None
 
 
 def _kernel(name: str, host: Any) -> Code:
@@ -102,8 +105,8 @@ gemm = _kernel("gemm", cpu_gemm.gemm)
 gemm_batch = _kernel("gemm_batch", batches.gemm_batch)
 # planned(device, recipe, alpha, a, b, beta, c): gemm with a `Recipe`'s tiling. An operand may be a copy.
 planned = _kernel("planned", plans.multiply)
-# require_gpu(device, ordinal): refuse operands that are not on that GPU, or for -1, on the host.
-require_gpu = _kernel("require_gpu", _require_host)
+# require_device(device, recipe): refuse operands that are not where the plan's were.
+require_device = _kernel("require_device", _require_host)
 gemv = _kernel("gemv", cpu_gemv.gemv)
 dots = _kernel("dots", cpu_dot.dots)
 update = _kernel("update", cpu_elementwise.update)

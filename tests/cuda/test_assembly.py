@@ -1,87 +1,105 @@
-"""Every GPU kernel is compiled and assembled, which takes no GPU."""
+"""The kernels that calls would launch are compiled and assembled for each architecture, which takes no GPU."""
 
-import itertools
-
+import ml_dtypes  # noqa: F401
 import pytest
 
-from pyblas.core.dtypes import INT8, INT32, UINT8, DType, output_types, total_type
-from pyblas.cuda.elementwise import Fill, Update
-from pyblas.cuda.gemm import Gemm
-from pyblas.cuda.reductions import ColumnSums, InnerProducts
-from pyblas.cuda.tiles import default_tiling
-from tests.cuda.test_kernels import TILINGS
+import pyblas
+from pyblas import Tiling, blas
+from pyblas.core.dtypes import DType, output_types, sum_type
+from pyblas.cuda.epilogue import Epilogue
+from pyblas.cuda.gemm.engine import Gemm
+from pyblas.cuda.gemm.tilings import Form, feed_for, offered
+from tests.cuda.pretend import CARDS, empty
+from tests.cuda.test_gemm import AMPERE, GENERATIONS, HOPPER, TURING, each_tiling, label
 
-HOPPER = 9, 0
-LAYOUTS = list(itertools.product([True, False], repeat=2))
 INSTRUCTIONS = {
-    "float32": "fma.rn.f32",
-    "float64": "fma.rn.f64",
-    "complex64": "fma.rn.f32",
-    "complex128": "fma.rn.f64",
-    "int8": "dp4a.s32.s32",
-    "int32": "mad.lo.s32",
-    "int64": "mul.lo.s64",
+    "dp4a": "dp4a.s32.s32",
+    "mma": "mma.sync.aligned",
+    "wgmma": "wgmma.mma_async",
+    "fma": "fma.rn",
 }
-each_dtype = pytest.mark.parametrize("dtype", [*map(DType, INSTRUCTIONS)], ids=str)
 
 
-def gemm(dtype, along_k, alignment=16):
-    return Gemm(dtype, dtype, output_types(dtype, dtype)[0], along_k, False, True, default_tiling(dtype), alignment)
-
-
-@each_dtype
-@pytest.mark.parametrize("along_k", LAYOUTS)
-def test_gemm(dtype, along_k):
-    binary = gemm(dtype, along_k).binary(HOPPER)
-    assert binary.ptx.count(INSTRUCTIONS[dtype.name]) >= 256
-    assert "ld.shared.v" in binary.ptx
+def assembled(kernel, generation):
+    binary = kernel.binary(CARDS[generation].target)
+    assert binary.stack_bytes == 0, kernel
+    assert "Performance Loss" not in binary.report, kernel
     assert "tf32" not in binary.ptx
-    assert binary.stack_bytes == 0
+    assert kernel.launch.shared_bytes <= CARDS[generation].shared_bytes
+    return binary
 
 
-@pytest.mark.parametrize("along_k", LAYOUTS)
-def test_gemm_at_odd_leading_dimensions(along_k):
-    binary = gemm(DType("float32"), along_k, alignment=4).binary(HOPPER)
-    assert "ld.global.v" not in binary.ptx
-    assert binary.stack_bytes == 0
+@pytest.mark.parametrize(
+    ("generation", "dtype", "tiles"), each_tiling(["float32", "float64", "complex128", "int8", "bfloat16"]), ids=label
+)
+def test_every_default_tiling(generation, dtype, tiles):
+    dtype = DType(dtype)
+    forms = [Form(dtype, True, 16, tiles.warps < 8)] * 2
+    epilogue = Epilogue(sum_type(dtype), output_types(dtype, dtype)[0], True)
+    feed = feed_for(tiles, *forms, False, False, CARDS[generation])
+    binary = assembled(Gemm(feed, epilogue, 16 // epilogue.total.itemsize), generation)
+    assert INSTRUCTIONS[tiles.instruction] in binary.ptx
+    assert ("cp.async.bulk.tensor" in binary.ptx) == (generation == HOPPER)
+    assert ("cp.async.cg" in binary.ptx) == (generation == AMPERE)
+    assert "setmaxnreg" not in binary.ptx or binary.registers == 168, "with fewer, claiming more would wait for ever"
 
 
-@pytest.mark.parametrize("capability", [(7, 5), (8, 0)])
-@pytest.mark.parametrize("dtype", [DType("float32"), INT8], ids=str)
-def test_older_cards(dtype, capability):
-    kernel = gemm(dtype, (True, False))
-    assert INSTRUCTIONS[dtype.name] in kernel.binary(capability).ptx
-    assert kernel.shared_bytes <= 48 << 10
+def square(dtype, n=4096):
+    return empty((n, n), dtype)
 
 
-def test_the_8_bit_epilogue_is_not_fused():
-    ptx = Gemm(UINT8, INT8, INT8, (True, True), False, True, default_tiling(INT8)).binary(HOPPER).ptx
-    assert "dp4a.u32.s32" in ptx
-    assert "mul.rn.f32" in ptx
-    assert "fma" not in ptx
+def vector(dtype, n=4096):
+    return empty(n, dtype)
 
 
-@pytest.mark.parametrize("tiling", TILINGS, ids=str)
-def test_other_tilings(tiling):
-    binary = Gemm(INT8, INT8, INT8, (False, True), False, True, tiling).binary(HOPPER)
-    assert "dp4a" in binary.ptx
-    assert (binary.stack_bytes > 0) == (tiling is TILINGS[-1]), "only 256 sums a thread must spill"
+CALLS = {
+    "float32": lambda: pyblas.gemm(square("f4", 4095), square("f4", 4095)),
+    "complex64": lambda: pyblas.gemm(square("c8"), square("c8"), trans_a="C"),
+    "float16": lambda: pyblas.gemm(square("f2").T, square("f2")),
+    "int64": lambda: pyblas.gemm(square("i8"), square("i8")),
+    "skinny": lambda: pyblas.gemm(square("i1")[:4], square("u1")),
+    "qgemm": lambda: pyblas.qgemm(square("u1").T, square("i1"), square("i1"), zero_a=3, bias=vector("f4")),
+    "batch": lambda: pyblas.matmul(empty((9, 4, 4), "bfloat16"), empty((9, 4, 4), "bfloat16")),
+    "gemv": lambda: [pyblas.gemv(a, vector(a.dtype)) for a in (square("i1").T, square("f2"), square("c16").T)],
+    "level 1": lambda: [call(vector("c8", 10**5)) for call in (pyblas.nrm2, pyblas.iamax, lambda x: pyblas.scal(x, 2))],
+    "rotm": lambda: blas.drotm(vector("f8"), vector("f8"), vector("f8", 5)),
+    "level 2": lambda: [pyblas.hemv(square("c8"), vector("c8")), pyblas.syr2(vector("f4"), vector("f4"))],
+    "bands": lambda: [call(3, empty((4, 99), "f4", "F"), vector("f4", 99)) for call in (blas.stbmv, blas.stbsv)],
+    "trsv": lambda: pyblas.trsv(square("f8"), vector("f8")),
+    "triangles": lambda: [call(square("f8", 9), square("f8", 9)) for call in (pyblas.trsm, pyblas.trmm, pyblas.symm)],
+    "syrk": lambda: pyblas.syrk(square("f8")),
+}
 
 
-@each_dtype
-@pytest.mark.parametrize("chunked", [True, False])
-def test_reductions(dtype, chunked):
-    fields = dtype, dtype, output_types(dtype, dtype)[0], dtype.is_complex, True, chunked
-    total = total_type(dtype)
-    second_pass = InnerProducts(total, total, fields[2], False, True, False, 2, sums_only=True)
-    rows, columns, adder = (k.binary(HOPPER) for k in (InnerProducts(*fields, 2), ColumnSums(*fields), second_pass))
-    assert rows.stack_bytes == columns.stack_bytes == adder.stack_bytes == 0
-    assert "shfl.sync.bfly" in rows.ptx
-    assert not chunked or (INSTRUCTIONS[dtype.name] in rows.ptx and "ld.global.v" in columns.ptx)
+@pytest.mark.parametrize("generation", GENERATIONS, ids=label)
+@pytest.mark.parametrize("name", CALLS)
+def test_the_kernels_of_calls(driver, generation, name):
+    driver.card = CARDS[generation]
+    CALLS[name]()
+    assert [assembled(launch.kernel, generation) for launch in driver.launched]
 
 
-def test_elementwise_kernels():
-    assert "ld.global.u8" in Update(DType("float16"), DType("bfloat16"), 2, False).binary(HOPPER).ptx.replace(
-        ".b8", ".u8"
-    )
-    assert "st.global" in Fill(INT32, 3, True).binary(HOPPER).ptx
+def test_the_8_bit_epilogues_are_not_fused(driver):
+    a = square("i1")
+    pyblas.gemm(a, a.T, square("i1"), 0.5, 0.5), pyblas.qgemm(a, a.T, dtype="int8")
+    for launch in driver.launched:
+        ptx = assembled(launch.kernel, HOPPER).ptx
+        assert "mul.rn.f32" in ptx
+        assert "fma" not in ptx
+
+
+def test_a_tiling_that_is_asked_for_may_spill(driver):
+    a, tiling = square("i1"), Tiling((256, 256, 16), (128, 64, 16), "dp4a")
+    product = pyblas.plan(a, a.T, square("i1"), tiling=tiling)
+    assert product.tiling == tiling
+    assert INSTRUCTIONS["dp4a"] in product.assembly()
+    product(a, a.T, square("i1"))
+    assert driver.launched[0].kernel.binary(driver.card.target).stack_bytes > 0
+
+
+def test_every_tiling_fits_a_card_with_little_shared_memory():
+    for generation in TURING, (8, 9):
+        for dtype in map(DType, ["float32", "float64", "complex64", "complex128", "int8", "float16"]):
+            for tiles in offered(dtype, generation):
+                feed = feed_for(tiles, *[Form(dtype, True, 16)] * 2, False, False, CARDS[generation])
+                assert feed.shared_bytes <= CARDS[generation].shared_bytes, (dtype, tiles)

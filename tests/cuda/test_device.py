@@ -3,22 +3,11 @@
 import numpy as np
 import pytest
 
-from pyblas import blas, cblas, dot, fill, gemm, gemv, set_float32_split
-from pyblas.cuda.card import WORKSPACE_BYTES
+from pyblas import Tiling, blas, cblas, dot, fill, gemm, gemv, pack, plan, set_float32_split
 from pyblas.cuda.gemm.methods import LONGEST_RUN
-from tests.cuda.pretend import CARDS, STREAM, WORKSPACE, Driver, empty, forget_calls
+from tests.cuda.pretend import CARDS, WORKSPACE, empty
 
 SPLIT = ["Fill", "Split", "Split", "Gemm", "Gemm"]
-
-
-@pytest.fixture
-def driver(monkeypatch):
-    driver = Driver(monkeypatch)
-    yield driver
-    forget_calls()
-    assert all(launch.stream == STREAM for launch in driver.launched)
-    assert all(size <= WORKSPACE_BYTES for size in driver.taken)
-    assert driver.contexts == driver.held == 0
 
 
 def instructions(driver):
@@ -173,3 +162,50 @@ def test_a_failed_check_queues_nothing(driver):
     with pytest.raises(TypeError, match=r"gemv: x is a pretend array on a GPU, but a is a numpy\.ndarray on the host"):
         gemv(np.ones((40, 40)), X)
     assert driver.launched == []
+
+
+@pytest.mark.parametrize(
+    ("dtype", "tiling", "message"),
+    [
+        ("f4", Tiling(instruction="dp4a"), "instruction must be 'fma' or 'mma' or 'wgmma' for float32 on this GPU"),
+        ("f4", Tiling(tile=(4, 4)), r"fma's tile must be a multiple of \(32, 16\), not \(4, 4\)"),
+        ("f4", Tiling((64, 48, 16), (32, 32)), "not made of whole tiles"),
+        ("f4", Tiling((96, 64, 16), (32, 32)), "must be powers of two"),
+        ("f4", Tiling((64, 64, 2), (32, 32)), "k must be from 4 to 256"),
+        ("f4", Tiling((64, 64, 16), (32, 32, 8)), "a warp takes all of a block's k"),
+        ("f4", Tiling((256, 256, 16), (32, 32)), "has 64 warps"),
+        ("f4", Tiling((256, 256, 16), (128, 128)), "would take 512 registers"),
+        ("f4", Tiling((256, 128, 256), (64, 64)), "bytes of shared memory"),
+        ("i1", Tiling((64, 64, 64), (32, 32), "mma"), "mma takes 128 values of k at a time"),
+        ("i1", Tiling((128, 64, 128), (32, 32), "wgmma"), "wgmma needs a block of 64 or 128 rows"),
+    ],
+)
+def test_a_tiling_that_cannot_run(driver, dtype, tiling, message):
+    with pytest.raises(ValueError, match=f"plan: .*{message}"):
+        plan(square(dtype), square(dtype), tiling=tiling)
+
+
+def test_a_plan_keeps_its_tiling_and_its_device(driver):
+    a, host = square("f2", 512), np.ones((512, 512), "f2")
+    product = plan(a, a, tiling=Tiling(tile=(32, 32), instruction="mma"))
+    assert plan(a, a, tiling=product.tiling).tiling == product.tiling == Tiling((64, 64, 64), (32, 32, 64), "mma")
+    product(a, a)
+    assert instructions(driver) == ["Mma"]
+    with pytest.raises(ValueError, match="plan: b has strides"):
+        product(a, a.T)
+    with pytest.raises(TypeError, match="plan: the operands are on the host, but the plan is for GPU 0"):
+        product(host, host)
+    with pytest.raises(TypeError, match="plan: the operands are on GPU 0, but the plan is for the host"):
+        plan(host, host)(a, a)
+
+
+def test_a_packed_factor_is_read_in_place(driver):
+    weights, a = pack(square("i1", 4095)), square("i1")[:, :4095]
+    driver.launched.clear()
+    for _ in range(2):
+        gemm(a, weights)
+    assert driver.names == ["Gemm"] * 2
+    with pytest.raises(TypeError, match="but a is a numpy.ndarray on the host"):
+        gemm(a.host, weights)
+    with pytest.raises(TypeError, match="a must be a CuPy, PyTorch or Numba array"):
+        gemm(weights, weights)

@@ -6,12 +6,13 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from pyblas import gemm
+from pyblas import Tiling, gemm, matmul, plan, qgemm, syrk
 from pyblas.core.dtypes import DType
+from pyblas.cuda import queue
 from pyblas.cuda.gemm.methods import LONGEST_RUN
 from pyblas.cuda.gemm.tilings import Tiles, offered
 from tests.places import LAYOUTS, call_on_gpu
-from tests.reference import FLOATS, exact, op, saturated, whole
+from tests.reference import FLOATS, exact, op, quantisation, quantised, saturated, whole
 
 pytestmark = pytest.mark.gpu
 TURING, AMPERE, HOPPER = GENERATIONS = (7, 5), (8, 0), (9, 0)
@@ -112,23 +113,76 @@ def test_16_bit_outputs_are_rounded_once(rng, force, generation, dtype):
     assert np.array_equal(call_on_gpu(gemm, a, b), product(a, b).astype(np.float32).astype(dtype))
 
 
-SATURATING = [
-    (HOPPER, largest("int8", HOPPER)),
-    (AMPERE, largest("int8", AMPERE)),
-    (TURING, Tiles("dp4a", (64, 64, 16), (64, 64))),
-    (TURING, Tiles("dp4a", (256, 128, 64), (64, 64))),
-    (TURING, Tiles("dp4a", (256, 256, 16), (128, 64))),
-]
+SATURATING = {
+    "wgmma": (HOPPER, Tiling(instruction="wgmma")),
+    "mma": (AMPERE, Tiling(instruction="mma")),
+    "one warp": (TURING, Tiling((64, 64, 16), (64, 64, 16), "dp4a")),
+    "eight warps": (TURING, Tiling((256, 128, 64), (64, 64, 64), "dp4a")),
+    "spilling": (TURING, Tiling((256, 256, 16), (128, 64, 16), "dp4a")),
+}
 
 
-@pytest.mark.parametrize(("generation", "tiles"), SATURATING, ids=label)
+def planned(a, b, c, alpha, beta, tiling):
+    return plan(a, b, c, tiling=tiling)(a, b, c, alpha, beta)
+
+
+@pytest.mark.parametrize("name", SATURATING)
 @pytest.mark.parametrize(("first", "second"), ORDERS)
-def test_saturated_int8(rng, force, generation, tiles, first, second):
-    force(generation, tiles)
-    for (m, n, k), (alpha, beta) in itertools.product(SHAPES, [(1, 2), (0.0007, 0.37), (0.0011, 0)]):
+def test_saturated_int8(rng, force, name, first, second):
+    generation, tiling = SATURATING[name]
+    force(generation)
+    shapes = [(4, 4, 4), (63, 65, 17), (260, 517, 132), (1153, 515, 519)]
+    for (m, n, k), (alpha, beta) in itertools.product(shapes, [(1, 2), (0.0007, 0.37), (0.0011, 0)]):
         a, b, c = whole(rng, (m, k), "int8"), whole(rng, (k, n), "int8"), whole(rng, (m, n), "int8")
-        result = call_on_gpu(gemm, padded(a, first), padded(b, second), +c, alpha, beta)
+        result = call_on_gpu(planned, padded(a, first), padded(b, second), +c, alpha, beta, tiling)
         assert np.array_equal(result, saturated(exact(a, b), alpha, beta, c)), (m, n, k)
+
+
+@pytest.mark.parametrize("generation", GENERATIONS, ids=label)
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+@pytest.mark.parametrize("lower", [False, True])
+def test_one_triangle(rng, force, generation, dtype, lower):
+    force(generation, largest(dtype, generation))
+    for n, k in [(130, 200), (1290, 200), (520, 3000)]:
+        a, inside = whole(rng, (n, k), dtype), np.tri(n, dtype=bool) if lower else np.tri(n, dtype=bool).T
+        result = call_on_gpu(syrk, a, np.ones((n, n), dtype), 1, 2, lower)
+        assert np.array_equal(result, np.where(inside, exact(a, a.T) + 2, 1)), (n, k)
+
+
+@pytest.mark.parametrize("generation", GENERATIONS, ids=label)
+@pytest.mark.parametrize("dtype", ["float32", "float64", "int8"])
+def test_batches(rng, force, generation, dtype):
+    force(generation, largest(dtype, generation))
+    a, b = whole(rng, (3, 144, 1040), dtype), whole(rng, (3, 1040, 160), dtype)
+    for left, right in [(a, b), (a[0], b)]:
+        assert np.array_equal(call_on_gpu(matmul, left, right), exact(left, right))
+
+
+@pytest.mark.parametrize("generation", GENERATIONS, ids=label)
+def test_quantised(rng, force, generation):
+    force(generation, largest("int8", generation))
+    a, b = whole(rng, (300, 400), "uint8"), whole(rng, (400, 528), "int8")
+    for order in "CF":
+        given = quantisation(rng, a, b, "int8", True)
+        result = call_on_gpu(qgemm, a, b, np.empty((300, 528), np.int8, order), **given)
+        assert np.array_equal(result, quantised(a, b, "int8", **given))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int8"])
+def test_products_that_are_cut_to_fit_the_workspace(rng, force, monkeypatch, dtype):
+    force(HOPPER)
+    monkeypatch.setattr(queue, "WORKSPACE_BYTES", 120 << 20 if dtype == "float32" else 30 << 20)
+    a, b = whole(rng, (2, 4201, 4201), dtype)
+    assert np.array_equal(call_on_gpu(gemm, a, b), exact(a, b))
+    if dtype == "float32":
+        assert np.array_equal(call_on_gpu(syrk, a), np.triu(exact(a, a.T)))
+    else:
+        given = quantisation(rng, a, b, "int8", True)
+        result = call_on_gpu(qgemm, a, b, dtype="int8", **given)
+        assert np.array_equal(
+            result[-300:],
+            quantised(a[-300:], b, "int8", **given | {key: given[key][-300:] for key in ("scale_a", "zero_a")}),
+        )
 
 
 @pytest.mark.parametrize("generation", GENERATIONS, ids=label)

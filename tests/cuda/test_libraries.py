@@ -1,10 +1,13 @@
 """CuPy, PyTorch and Numba arrays: whose the result is, and on which stream it is made."""
 
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from pyblas import blas, cblas, dot, fill, gemm
+from pyblas import blas, cblas, dot, fill, gemm, nrm2, pack, plan, profile, qgemm, swap, trsv
 from pyblas.cuda.toolchain import cuda
 
 pytestmark = pytest.mark.gpu
@@ -45,6 +48,27 @@ def test_results_belong_to_the_inputs_library(library):
     assert cblas.cblas_sdot(3, x, 1, x, 1) == 50
     assert fill(a, 2) is a
     assert (get(a) == 2).all()
+
+
+def test_packs_plans_and_profiles(library):
+    put, get = library
+    for dtype in np.float32, np.int8:
+        a, b = A.astype(dtype), A.T.astype(dtype, order="C")
+        weights = pickle.loads(pickle.dumps(pack(put(a), trans=True)))
+        assert_array_equal(np.asarray(weights), b, strict=True)
+        product = plan(put(a), weights)
+        with profile() as p:
+            for result in gemm(put(a), weights), product(put(a), weights):
+                assert_array_equal(get(result), A @ A.T)
+        assert {(row.routine, row.kernel.split()[1], row.seconds > 0) for row in p.rows()} == {
+            ("gemm", "tiny", True),
+            ("plan", "tiny", True),
+        }
+        assert ".entry" in product.assembly()
+    assert_array_equal(get(qgemm(put(a), weights, zero_a=put(np.array([0, 1])))), (A - [[0], [1]]) @ A.T)
+    x, y = put(A[0]), put(A[1])
+    assert [*map(id, swap(x, y))] == [id(x), id(y)]
+    assert get(nrm2(y)) == np.sqrt(np.float32(5))
 
 
 def test_mixing_is_an_error(cupy, torch):
@@ -104,3 +128,56 @@ def test_torchs_lazy_views_and_gradients(torch, device):
     fill(saved, 5)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         loss.backward()
+
+
+def test_every_write_in_place_raises_the_version(torch):
+    x, y = torch.ones(4, device="cuda"), torch.ones(4, device="cuda")
+    for _ in range(2):
+        before = x._version, y._version
+        assert blas.saxpy(x, y) is y
+        assert (x._version, y._version > before[1]) == (before[0], True)
+
+
+def integers(torch, n):
+    return torch.randint(-7, 8, (n, n), device="cuda").float()
+
+
+def test_a_graph_holds_its_own_workspace(torch):
+    a, c, graph = integers(torch, 2048), integers(torch, 2048), torch.cuda.CUDAGraph()
+    gemm(a, a, c)
+    with torch.cuda.graph(graph):
+        gemm(a, a, c)
+    for value in 3, float("inf"), 2:
+        a[0, 0] = value
+        graph.replay()
+        assert torch.equal(c.nan_to_num(), gemm(a, a).nan_to_num())
+    assert torch.equal(c, (a.double() @ a.double()).float())
+
+
+def test_streams_and_threads(torch):
+    def work(seed):
+        with torch.cuda.stream(torch.cuda.Stream()):
+            a = integers(torch, 2048)
+            results = [gemm(a + i, a) for i in range(8)]
+            odd = torch.arange(2048, device="cuda") % 2
+            t = (a * torch.outer(odd, 1 - odd)).tril()
+            x = trsv(t, t @ a[0] + a[0], lower=True, unit=True)
+            return torch.equal(x, a[0]) and all(
+                torch.equal(c, ((a + i).double() @ a.double()).float()) for i, c in enumerate(results)
+            )
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(work, range(8)))
+
+
+@pytest.mark.huge
+def test_with_the_memory_full(torch):
+    a, c = integers(torch, 8192), integers(torch, 8192)
+    expected = (a.double() @ a.double()).float()
+    ballast = torch.empty(torch.cuda.mem_get_info()[0] - (200 << 20), dtype=torch.uint8, device="cuda")
+    with profile() as p:
+        gemm(a, a, c)
+    del ballast
+    torch.cuda.empty_cache()
+    assert torch.equal(c, expected)
+    assert p.rows()[0].kernel.startswith("float32 fma")

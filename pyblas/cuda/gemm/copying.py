@@ -8,6 +8,7 @@ from numba import types
 from pyblas.core.views import ceil_div
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
 from pyblas.cuda.gemm.panels import SWIZZLE, Panel
+from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.kernel import WARP, View
 from pyblas.cuda.ptx import CHUNK, locate_shared, statement, unrolled
 from pyblas.cuda.toolchain import Launch, cuda, device_function
@@ -70,7 +71,10 @@ class Copying(Feed):
                 copy_b(b, k, stage + b_start)
             _commit()
 
-        def product(a: View, b: View, at_a: int, at_b: int) -> Any:
+        start = self.starter()
+
+        def product(left: View, right: View, grid: Grid) -> Any:
+            a, b, at_a, at_b = start(left, right, grid)
             for ahead in range(stages - 1):
                 fetch(a, b, ahead * depth, ahead * stage_bytes)
             sums, stage, vacant = zeros(), 0, end - stage_bytes

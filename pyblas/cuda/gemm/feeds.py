@@ -6,7 +6,7 @@ from typing import Any
 from pyblas.cuda.gemm.schedule import Grid, part, task_finder
 from pyblas.cuda.gemm.tiles import WarpTile
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx import fresh_block
+from pyblas.cuda.ptx import fresh_block, fresh_thread
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
@@ -45,22 +45,29 @@ class Feed:
             tile.a.lines, tile.b.lines // tile.spread, self.launch.cluster, self.whole_tiles, self.banded
         )
 
+    def starter(self) -> Code:
+        """`start(a, b, grid)`: the block's part of each factor, and the thread's place in each one's stage.
+
+        A second call works them out anew, so that they need not be kept in registers.
+        """
+        find, place, spread = self.task_finder(), self.tile.placer(), self.tile.spread
+
+        def start(a: View, b: View, grid: Grid) -> tuple[View, View, int, int]:
+            task, (at_a, at_b) = find(grid, fresh_block(), 0), place(*divmod(fresh_thread(), WARP))
+            return part(a, grid.a_step, task, task.row), part(b, grid.b_step, task, task.col * spread), at_a, at_b
+
+        return device_function(start)
+
     def product(self) -> Code:
-        """`product(a, b, at_a, at_b)`: a thread's sums for the first lines of a and b, given its places in a stage."""
+        """`product(a, b, grid)`: a thread's sums."""
         raise NotImplementedError
 
     def runner(self, store: Code) -> Code:
         """`run(a, b, grid, result)`: a block's tasks, each of which ends in `store(result, grid, task, sums)`."""
-        find, place, product, spread = self.task_finder(), self.tile.placer(), self.product(), self.tile.spread
+        find, product = self.task_finder(), self.product()
 
         def run(a: View, b: View, grid: Grid, result: Any) -> None:
-            task, (at_a, at_b) = (
-                find(grid, cuda.blockIdx.x, 0),
-                place(cuda.threadIdx.x // WARP, cuda.threadIdx.x % WARP),
-            )
-            sums = product(
-                part(a, grid.a_step, task, task.row), part(b, grid.b_step, task, task.col * spread), at_a, at_b
-            )
+            sums = product(a, b, grid)
             cuda.syncthreads()
             store(result, grid, find(grid, fresh_block(), 0), sums)
 

@@ -6,6 +6,7 @@ from typing import Any
 from numba import types
 
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
+from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.kernel import WARP, View
 from pyblas.cuda.ptx import CHUNK
 from pyblas.cuda.toolchain import Launch, cuda, device_function
@@ -19,14 +20,8 @@ class Prefetching(Feed):
     @property
     def launch(self) -> Launch:
         tile, threads = self.tile, self.tile.warps * WARP
-        # Beside its sums, a thread holds fragments and the next stage. Wide fragments need more.
-        registers = (
-            2 * max(tile.registers, 64)
-            if tile.sum.itemsize == 4 or tile.warps == 8 > tile.sum.itemsize // 2
-            else 168
-            if tile.sum.itemsize < CHUNK
-            else 256
-        )
+        # Beside its sums, a thread holds fragments and the next stage. Only blocks of many warps are held to less.
+        registers = 256 if tile.sum.itemsize == CHUNK else max(2 * tile.registers, 128 if tile.warps >= 8 else 168)
         return Launch(threads, self.shared_bytes, max(1, REGISTERS // (threads * registers)))
 
     def product(self) -> Code:
@@ -39,17 +34,13 @@ class Prefetching(Feed):
         a_shape, b_shape = (a_stage.chunks, 4), (b_stage.chunks, 4)
         b_start, both = a_stage.bytes, self.stage_bytes
 
-        def product(a: View, b: View, at_a: int, at_b: int) -> Any:
+        start = self.starter()
+
+        def product(left: View, right: View, grid: Grid) -> Any:
+            a, b, at_a, at_b = start(left, right, grid)
             sums, stage = zeros(), 0
             from_a, from_b = cuda.local.array(a_shape, types.int32), cuda.local.array(b_shape, types.int32)
             whole = a.cols // depth * depth if a_fits(a) and b_fits(b) else 0
-            # What goes by elements comes first, so that the main loop need not keep the views in registers.
-            for k in range(whole, a.cols, depth):
-                copy_a(a, k, stage)
-                copy_b(b, k, stage + b_start)
-                cuda.syncthreads()
-                sums = multiply(sums, stage, at_a, at_b)
-                stage = both - stage
             (source_a, to_a), (source_b, to_b) = find_a(a, cuda.threadIdx.x, 0), find_b(b, cuda.threadIdx.x, 0)
             source_a, source_b = source_a + a.address, source_b + b.address
             if whole:
@@ -63,6 +54,13 @@ class Prefetching(Feed):
                 source_a, source_b = source_a + advance * a.col_stride, source_b + advance * b.col_stride
                 fetch_a(a, source_a, from_a)
                 fetch_b(b, source_b, from_b)
+                sums = multiply(sums, stage, at_a, at_b)
+                stage = both - stage
+            a, b, at_a, at_b = start(left, right, grid)
+            for k in range(whole, a.cols, depth):
+                copy_a(a, k, stage)
+                copy_b(b, k, stage + b_start)
+                cuda.syncthreads()
                 sums = multiply(sums, stage, at_a, at_b)
                 stage = both - stage
             return sums
