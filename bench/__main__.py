@@ -11,7 +11,10 @@ os.environ.pop("OPENBLAS_CORETYPE", None)
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument(
-        "suite", nargs="?", default="cpu", choices=["tour", "cpu", "routines", "interfaces", "startup", "gpu"]
+        "suite",
+        nargs="?",
+        default="cpu",
+        choices=["tour", "cpu", "products", "int8", "routines", "interfaces", "startup", "gpu"],
     )
     parser.add_argument("--only", default="", type=re.compile, help="a pattern that selects classes by name")
     parser.add_argument("--cases", default=6, type=int, help="sizes drawn per class")

@@ -104,7 +104,7 @@ CLASSES = {
 
 def describe_machine():
     peers = {f"{each['internal_api']} {each['version']} ({each.get('architecture')})" for each in threadpool_info()}
-    print(f"{HOST.cpu}, {TARGET.name} kernels; peer: {', '.join(sorted(peers))}")
+    print(f"{HOST.cpu}, {TARGET.name} kernels, int8 by {TARGET.for_bytes[0]}; peer: {', '.join(sorted(peers))}")
 
 
 @contextmanager

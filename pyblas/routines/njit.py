@@ -16,6 +16,7 @@ import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types
 from numba.core import callconv, cgutils
+from numba.core.imputils import impl_ret_borrowed
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import fold_arguments
@@ -58,6 +59,14 @@ def _is_array(view: types.Type) -> bool:
     return getattr(view, "instance_class", None) is Array
 
 
+def _discarding(run: Code) -> Code:
+    @jit
+    def discard(values: tuple[Any, ...], frame: int) -> None:
+        run(values, frame)
+
+    return discard
+
+
 def _keeper(view: types.Type) -> Code:
     """`keep(result, _)`: take a reference to each array in it."""
     if isinstance(view, types.BaseAnonymousTuple):
@@ -66,12 +75,24 @@ def _keeper(view: types.Type) -> Code:
     return _acquire if _is_array(view) else jit(lambda result, _: None)
 
 
+def _returned_argument(routine: "Routine", args: Types) -> int | None:
+    """The place of the argument that is sure to be the result, if there is one.
+
+    The caller then takes its reference itself, where Numba can cancel that against dropping it.
+    """
+    outputs = [i for i, kind in enumerate(routine.kinds) if getattr(kind, "is_output", False)]
+    returns_output = routine.interface.module == "pyblas" and len(outputs) == 1  # SciPy's may return a copy
+    return outputs[0] if returns_output and args[outputs[0]] != types.none else None
+
+
 def _unit(routine: "Routine", args: Types) -> Unit:
     hidden = (None,) * (len(routine.kinds) - len(args))
     padded = args + (types.none,) * len(hidden)
     converters = [kind.converter(arg) for kind, arg in zip(routine.kinds, padded, strict=True)]
     convert, body = map_named(converters, [kind.name for kind in routine.kinds]), routine.body
     run: Any = jit(lambda values, frame: body(*convert(values + hidden, frame)))
+    if _returned_argument(routine, args) is not None:
+        run = _discarding(run)
     keep, name = _keeper(run.resolve((types.Tuple(args), word)).result), routine.__name__
 
     def adapt(values: tuple[Any, ...]) -> tuple[int, int, Any]:
@@ -189,7 +210,8 @@ def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
     outcome = _adapter(routine, args).result
     pairs = zip(routine.kinds, args, strict=False)
     outputs = (arg for kind, arg in pairs if getattr(kind, "is_output", False) and arg != types.none)
-    result = _result_type(outcome[2], outputs, routine.interface.order)
+    returned = _returned_argument(routine, args)
+    result = _result_type(outcome[2], outputs, routine.interface.order) if returned is None else args[returned]
 
     def emit(context: Context, builder: ir.IRBuilder, signature: Any, values: Any) -> ir.Value:
         context.active_code_library._reload_init.add(_VERSION)
@@ -203,6 +225,8 @@ def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
         failed = builder.or_(cgutils.is_null(builder, adapter), cgutils.is_not_null(builder, code))
         with cgutils.if_unlikely(builder, failed):
             _emit_throw(context, builder, routine.__name__, code, message)
+        if returned is not None:
+            return impl_ret_borrowed(context, builder, result, values[returned])
         value = builder.select(failed, value.type(None), value)  # inside `try`, the caller goes on and drops it
         return _emit_result(context, builder, result, value, list(zip(args, values, strict=True)))
 
