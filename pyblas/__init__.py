@@ -10,6 +10,7 @@ from pyblas.arrays import level2 as _level2
 from pyblas.arrays import level3 as _level3
 from pyblas.arrays import products as _products
 from pyblas.arrays import quantised as _quantised
+from pyblas.arrays import settings as _settings
 from pyblas.arrays import stacks as _stacks
 from pyblas.arrays import threads as _threads
 from pyblas.arrays import vectors as _vectors
@@ -21,12 +22,12 @@ from pyblas.routines.profiling import profile
 
 _routine = _INTERFACE.routine
 
-gemm = _routine(_products.gemm, gpu=True)
-gemv = _routine(_products.gemv, gpu=True)
+gemm = _routine(_products.gemm)
+gemv = _routine(_products.gemv)
 qgemm = _routine(_quantised.qgemm)
 matmul = _routine(_stacks.matmul)
-dot = _routine(_vectors.dot, gpu=True)
-fill = _routine(_vectors.fill, gpu=True)
+dot = _routine(_vectors.dot)
+fill = _routine(_vectors.fill)
 axpy = _routine(_level1.axpy)
 axpby = _routine(_level1.axpby)
 scal = _routine(_level1.scal)
@@ -56,6 +57,7 @@ trmm = _routine(_level3.trmm)
 trsm = _routine(_level3.trsm)
 set_num_threads = _routine(_threads.set_num_threads)
 get_num_threads = _routine(_threads.get_num_threads)
+set_float32_split = _routine(_settings.set_float32_split)
 
 __all__ = [
     "Tiling",
@@ -87,6 +89,7 @@ __all__ = [
     "qgemm",
     "rot",
     "scal",
+    "set_float32_split",
     "set_num_threads",
     "swap",
     "symm",

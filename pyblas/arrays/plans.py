@@ -90,7 +90,7 @@ class Plan(Routine):
 
 @cache
 def _plan_for(recipe: Recipe) -> Plan:
-    made = Plan(INTERFACE, _front_end(recipe), "plan", None, False)
+    made = Plan(INTERFACE, _front_end(recipe), "plan", None)
     made.recipe = recipe
     return made
 

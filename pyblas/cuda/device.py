@@ -6,34 +6,42 @@ from operator import or_
 from typing import Any
 
 from pyblas.core.dtypes import DType, scale_type, total_type
-from pyblas.core.views import Array, Matrix, Tensor, as_matrix, as_tensor, block, ceil_div, elements, transposed
+from pyblas.core.settings import splits_float32
+from pyblas.core.storage import Blocks
+from pyblas.core.views import (
+    Array,
+    Matrix,
+    Shape,
+    Tensor,
+    as_matrix,
+    as_tensor,
+    ceil_div,
+    dense_strides,
+    elements,
+    op,
+    transposed,
+)
 from pyblas.cuda.elementwise import Fill, Update
-from pyblas.cuda.gemm import Gemm
-from pyblas.cuda.kernel import WARP, view
+from pyblas.cuda.gemm.dispatch import multiply
+from pyblas.cuda.gemm.product import ANY, Batch, Product, runs_across
+from pyblas.cuda.gemm.tilings import Tiles, is_split, offered
+from pyblas.cuda.gemm.tiny import is_tiny, multiply_tiny
+from pyblas.cuda.kernel import WARP, are_aligned, view
+from pyblas.cuda.level1 import Level1
+from pyblas.cuda.level2 import Level2
 from pyblas.cuda.ptx import CHUNK
-from pyblas.cuda.queue import Queue
 from pyblas.cuda.reductions import THREADS, ColumnSums, InnerProducts
-from pyblas.cuda.tiles import Tiling, default_tiling
+from pyblas.cuda.triangles import Triangles
 
-LONGEST_RUN = 1 << 16  # terms that one float sum takes in a row; at 2^24 it would stop growing
 BLOCKS_TO_FILL = 32  # per multiprocessor: several waves, so that the last one matters little
 LEAST_LOADS = 16  # per thread, to outweigh the gathering of its total
 MOST_BLOCKS = 1 << 20
-
-
-def _is_aligned(*tensors: Tensor) -> bool:
-    return all(reduce(or_, x.strides, x.address) % x.dtype.itemsize == 0 for x in tensors)
 
 
 def _has_chunks(x: Tensor) -> bool:
     """Whether every run along the last axis is contiguous, and starts at a whole chunk."""
     strides = [stride for extent, stride in zip(x.shape[:-1], x.strides, strict=False) if extent > 1]
     return x.strides[-1] == x.dtype.itemsize and reduce(or_, strides, x.address) % CHUNK == 0
-
-
-def _runs_across(a: Matrix) -> bool:
-    """Whether the neighbours of an element in memory are in its row."""
-    return a.rows == 1 or (a.cols > 1 and abs(a.col_stride) <= abs(a.row_stride))
 
 
 def _finest_last(y: Tensor, *others: Tensor) -> list[Tensor]:
@@ -47,35 +55,53 @@ def _strided(x: Tensor) -> tuple[int, tuple[int, ...]]:
     return x.address, x.strides
 
 
-class Device(Queue):
-    tiling: Tiling | None = None  # None means the default for the dtype
+class Device(Level1, Level2, Triangles):
+    offers: tuple[Tiles, ...] = ()  # the tilings to choose among, if not all that the card has
 
     def gemm(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
-        if c.cols > 1 and (c.rows == 1 or not _runs_across(c)):
+        if c.rows == 1:
             a, b, c = transposed(b), transposed(a), transposed(c)
-        if c.cols == 1:
+        if c.cols == 1 and not self.offers:
             return self.gemv(alpha, a, b, beta, c)
-        b, tiling = transposed(b), self.tiling or default_tiling(a.dtype)
-        opposite, aligned = a.dtype.is_complex and a.conj != b.conj, _is_aligned(*map(elements, (a, b, c)))
-        along_k = _runs_across(a), _runs_across(b)
-        chunked = all(_has_chunks(elements(x if _runs_across(x) else transposed(x))) for x in (a, b))
-        # Reading 8-bit chunks by the byte would take too many registers.
-        alignment = CHUNK if chunked or a.dtype.is_8bit else a.dtype.itemsize
-        kernel = Gemm(a.dtype, b.dtype, c.dtype, along_k, opposite, aligned, tiling, alignment)
-        blocks = ceil_div(c.rows, tiling.block[0]) * ceil_div(c.cols, tiling.block[1])
-        depth = a.cols if a.dtype.is_integer else LONGEST_RUN
-        for p in range(0, a.cols, depth):
-            left, right = block(a, 0, p, a.rows, depth), block(b, 0, p, b.rows, depth)
-            self.launch(kernel, blocks, alpha, view(left), view(right), type(beta)(1) if p else beta, view(c))
-        return None
+        return self.gemm_batch(alpha, a, b, beta, c, 1, (0, 0, 0))
+
+    def gemm_batch(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Shape) -> None:
+        left, right, out = map(Batch, (a, transposed(b), c), steps)
+        self._multiply(Product(alpha, left, right, beta, out, count))
+
+    def gemm_triangle(self, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, ...]) -> None:
+        (lower, twice, hermitian), size = flags, c.dtype.itemsize
+        if alpha == 0 or a.cols == 0:
+            alpha, a, b, twice = type(alpha)(0), a._replace(cols=0), b._replace(rows=0), False
+        band = (-ANY, 0) if lower else (0, ANY)
+        self._multiply(Product(alpha, Batch(a), Batch(transposed(b)), beta, Batch(c), 1, band))
+        if twice:
+            left, right = Batch(op(b, True, hermitian)), Batch(op(a, False, hermitian))
+            self._multiply(
+                Product(alpha.conjugate() if hermitian else alpha, left, right, type(beta)(1), Batch(c), 1, band)
+            )
+        if hermitian and c.dtype.is_complex:
+            self.fill(Tensor(c.dtype.real, c.address + size // 2, (c.rows,), (c.row_stride + c.col_stride,)), 0)
+
+    def block_sizes(self, a: Matrix) -> Blocks:
+        """Kernels take whole triangles of c and of level 2. Panels are long, since each costs a pass over c."""
+        return Blocks(vector=ANY, square=ANY, panel=4096, triangle=self.triangle_side(a))
+
+    def _multiply(self, product: Product) -> None:
+        if is_tiny(product) and not self.offers:
+            return multiply_tiny(self, product)
+        factor = product.a.first.dtype
+        offers = offered(factor, self.card.target.generation)
+        allowed = tuple(tiles for tiles in offers if splits_float32.value or not is_split(factor, tiles))
+        return multiply(self, product, self.offers or allowed)
 
     def gemv(self, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
         opposite = a.dtype.is_complex and a.conj != x.conj
-        if _runs_across(a) or a.rows < WARP // 2:
+        if runs_across(a) or a.rows < WARP // 2:
             repeated = Tensor(x.dtype, x.address, (a.rows, a.cols), (0, x.row_stride))
             return self._inner_products(alpha, elements(a), repeated, (a.conj, opposite), beta, elements(y))
         chunked = _has_chunks(elements(transposed(a))) and a.rows * a.dtype.itemsize % CHUNK == 0
-        aligned = _is_aligned(*map(elements, (a, x, y)))
+        aligned = are_aligned(a, x, y)
         kernel = ColumnSums(a.dtype, x.dtype, y.dtype, opposite, aligned, chunked)
         tiles = ceil_div(a.rows, kernel.rows)
         splits, length = self._cut(a.cols, tiles, LEAST_LOADS * THREADS // WARP)
@@ -102,26 +128,27 @@ class Device(Queue):
 
     def update(self, alpha: Any, x: Tensor, beta: Any, y: Tensor) -> None:
         y, x = _finest_last(y, x)
-        kernel, size = Update(x.dtype, y.dtype, len(y.shape), _is_aligned(x, y)), prod(y.shape)
+        kernel, size = Update(x.dtype, y.dtype, len(y.shape), are_aligned(x, y)), prod(y.shape)
         self.launch(kernel, self._blocks(size), alpha, _strided(x), beta, _strided(y), y.shape, size)
 
     def fill(self, x: Tensor, value: Any) -> None:
         (x,), size = _finest_last(x), prod(x.shape)
-        self.launch(Fill(x.dtype, len(x.shape), _is_aligned(x)), self._blocks(size), _strided(x), value, x.shape, size)
+        self.launch(Fill(x.dtype, len(x.shape), are_aligned(x)), self._blocks(size), _strided(x), value, x.shape, size)
 
     def _blocks(self, size: int) -> int:
         return min(ceil_div(size, 8 * THREADS), MOST_BLOCKS)
 
     def _cut(self, terms: int, blocks: int, least: int) -> tuple[int, int]:
         """The number and length of the splits that fill the card, if each split adds so many `blocks`."""
-        wanted = max(1, BLOCKS_TO_FILL * self.card.multiprocessors // blocks)
+        wanted = max(1, BLOCKS_TO_FILL * self.card.multiprocessors // blocks) if self.room else 1
         length = ceil_div(terms, wanted * least) * least
         return ceil_div(terms, length), length
 
     def _totals(self, factor: DType, shape: tuple[int, ...]) -> tuple[Tensor, Any, Any]:
         """Room for the totals of splits, and the alpha and beta that store them as they are."""
         total = total_type(factor)
-        return as_tensor(self.allocate(total, shape, False, "partial sums")), total.scalar(1), total.scalar(0)
+        address, strides = self.workspace(prod(shape) * total.itemsize), dense_strides(shape, total.itemsize, False)
+        return Tensor(total, address, shape, strides), total.scalar(1), total.scalar(0)
 
     def _add_up(self, alpha: Any, totals: Tensor, beta: Any, out: Tensor) -> None:
         self._inner_products(alpha, totals, totals, (False, False), beta, out, sums_only=True)
@@ -142,7 +169,7 @@ class Device(Queue):
             totals, one, zero = self._totals(a.dtype, (*a.shape[:-1], splits))
             first = one, zero, totals
         scale, keep, target = first
-        aligned = _is_aligned(a, x, target)
+        aligned = are_aligned(a, x, target)
         kernel = InnerProducts(a.dtype, x.dtype, target.dtype, conj[1], aligned, chunked, len(a.shape), sums_only)
         operands = scale, _strided(a), _strided(x), int(conj[0]), keep, _strided(target)
         self.launch(kernel, ceil_div(rows * splits * width, THREADS), *operands, a.shape, rows, splits, length, width)

@@ -2,15 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
-from pyblas.core.dtypes import DType, float_type
+from pyblas.core.dtypes import INT64, DType, float_type
 from pyblas.core.events import report_work
-from pyblas.core.overlap import may_overlap
 from pyblas.core.rotations import modified_givens
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.views import Array, Matrix, Spec, elements
-from pyblas.cpu.elements import load, store
+from pyblas.cpu.elements import store
 from pyblas.jit.function import Code, generic, jit
 from pyblas.ops import device as kernels
 from pyblas.ops.copies import conflicts, usable_matrix
@@ -30,7 +27,7 @@ def axpby(device: Any, alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
         if factor == 0 or keep == 0:
             kernels.update(device, factor, elements(source), keep, elements(y))
         else:
-            kernels.axpby(device, (factor, keep), source, y, y.row_stride != 0)
+            kernels.axpby(device, (factor, keep), source, y)
 
     return add
 
@@ -42,7 +39,7 @@ def scal(device: Any, alpha: Any, x: Spec) -> Code:
 
     def scale(device: Any, alpha: Number, x: Matrix) -> None:
         report_work("sweep", dtype, 1, (x.rows,))
-        kernels.scal(device, scalar(alpha, dtype), x, x, True)
+        kernels.scal(device, scalar(alpha, dtype), x, x)
 
     return scale
 
@@ -53,20 +50,15 @@ def copy(device: Any, x: Spec, y: Spec) -> Code:
 
     def assign(device: Any, x: Matrix, y: Matrix) -> None:
         report_work("sweep", dtype, 0, (y.rows,))
-        kernels.assign(device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y, y.row_stride != 0)
+        kernels.assign(device, 0, usable_matrix(device, x, dtype, conflicts(x, y)), y)
 
     return assign
 
 
 @jit
-def _are_independent(x: Matrix, y: Matrix) -> bool:
-    return x.rows > 1024 and x.row_stride != 0 and y.row_stride != 0 and not may_overlap(elements(x), elements(y))
-
-
-@jit
 def swap(device: Any, x: Matrix, y: Matrix) -> None:
     report_work("sweep", x.dtype, 0, (x.rows,))
-    kernels.swap(device, 0, x, y, _are_independent(x, y))
+    kernels.swap(device, 0, x, y)
 
 
 @generic
@@ -75,7 +67,7 @@ def _transform(device: Any, h: Any, x: Spec, y: Spec) -> Code:
 
     def transform(device: Any, h: Any, x: Matrix, y: Matrix) -> None:
         report_work("sweep", x.dtype, weight, (x.rows,))
-        kernels.transform(device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y, _are_independent(x, y))
+        kernels.transform(device, (real(h[0]), real(h[1]), real(h[2]), real(h[3])), x, y)
 
     return transform
 
@@ -83,11 +75,6 @@ def _transform(device: Any, h: Any, x: Spec, y: Spec) -> Code:
 @jit
 def rot(device: Any, x: Matrix, y: Matrix, c: float, s: float) -> None:
     _transform(device, (c, -s, s, c), x, y)
-
-
-@jit
-def _entry(x: Matrix, index: int) -> float:
-    return np.float64(load(x.dtype, x.address, index * x.row_stride))
 
 
 @jit
@@ -100,27 +87,25 @@ def rotmg(host: tuple[int, DType], d1: float, d2: float, x1: float, y1: float) -
 
 
 @jit
-def rotm(device: Any, x: Matrix, y: Matrix, param: Matrix) -> None:
-    flag, h11, h21, h12, h22 = _entry(param, 0), _entry(param, 1), _entry(param, 2), _entry(param, 3), _entry(param, 4)
-    if flag != -2:
-        h = (h11, h21, h12, h22) if flag < 0 else (1.0, h21, h12, 1.0) if flag == 0 else (h11, -1.0, 1.0, h22)
-        _transform(device, h, x, y)
+def rotm(device: Any, param: Matrix, x: Matrix, y: Matrix) -> None:
+    report_work("sweep", x.dtype, 6, (x.rows,))
+    kernels.rotm(device, param, x, y)
 
 
 def _measure(kernel: Code, is_index: bool = False) -> Code:
     @generic
     def measure(device: Any, x: Spec) -> Code:
         dtype = float_type(x.dtype)
-        cast = np.int64 if is_index else dtype.real.scalar
+        result = INT64 if is_index else dtype.real
 
         def reduce(device: Any, x: Matrix) -> Any:
             report_work("reduction", dtype, 1, (x.rows,))
-            return cast(kernel(device, usable_matrix(device, x, dtype, False)) if x.rows else 0)
+            return kernel(device, usable_matrix(device, x, dtype, False), result)
 
         return reduce
 
     return measure
 
 
-# (device, x): 0 for an empty vector.
+# (device, x): a scalar on the host, and a 0-d array on a GPU. It is 0 for an empty vector.
 nrm2, asum, iamax = _measure(kernels.nrm2), _measure(kernels.asum), _measure(kernels.iamax, is_index=True)
