@@ -19,7 +19,7 @@ from pyblas.routines.routine import Interface
 
 _ERRORS = """Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
 and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result."""
-INTERFACE = Interface("pyblas", _ERRORS)
+INTERFACE = Interface("pyblas", _ERRORS, returns_outputs=True)
 AS_IS, TRANSPOSED, ADJOINT = range(3)
 
 Input = Annotated[Array, Operand(has_axis=True)]

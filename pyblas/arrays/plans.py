@@ -143,6 +143,7 @@ def plan(
         recipe = _recipe(*forms, *flags, tiling or Tiling())  # type: ignore[call-arg, arg-type]
         host.route(recipe)
         made = _plan_for(recipe)
+        made.host_entry(made.bound(tuple(operands), {}))
     except Refusal as refusal:
         raise refusal.by("plan") from None
     return made

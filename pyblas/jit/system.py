@@ -75,9 +75,14 @@ words, ints, chars = map(_pointer_cast, (word, types.int32, types.uint8))
 
 @primitive
 def stack(size: types.IntegerLiteral) -> Call:
-    """The address of `size` words that last until the calling function returns."""
-    room = ir.ArrayType(WORD, size.literal_value)
-    return Call(word, [word], lambda c, b, _: b.ptrtoint(cgutils.alloca_once(b, room), WORD))
+    """The address of `size` words, which are not cleared, and last until the calling function returns."""
+
+    def emit(context: Context, builder: ir.IRBuilder, _: Any) -> ir.Value:
+        with builder.goto_entry_block():
+            room = builder.alloca(ir.ArrayType(WORD, size.literal_value))
+        return builder.ptrtoint(room, WORD)
+
+    return Call(word, [word], emit)
 
 
 @primitive

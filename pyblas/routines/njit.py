@@ -81,7 +81,7 @@ def _returned_argument(routine: "Routine", args: Types) -> int | None:
     The caller then takes its reference itself, where Numba can cancel that against dropping it.
     """
     outputs = [i for i, kind in enumerate(routine.kinds) if getattr(kind, "is_output", False)]
-    returns_output = routine.interface.module == "pyblas" and len(outputs) == 1  # SciPy's may return a copy
+    returns_output = routine.interface.returns_outputs and len(outputs) == 1
     return outputs[0] if returns_output and args[outputs[0]] != types.none else None
 
 

@@ -88,8 +88,8 @@ class Routine(partial[Any]):
             raise Refusal(TypeError, str(error)) from None
         return [(kind, kind.or_default(given.get(kind.name, kind.omitted))) for kind in self.kinds]
 
-    def _call_on_host(self, arguments: list[tuple[Kind, Any]]) -> Any:
-        plain = [(kind, kind.plain(value)) for kind, value in arguments]
+    def host_entry(self, plain: list[tuple[Kind, Any]]) -> Code:
+        """The native entry for arguments like these, which is compiled if it is new."""
         views = tuple(kind.view_type(value) for kind, value in plain)
         tokens = tuple(kind.token(value) for kind, value in plain)
         if (views, tokens) not in self._entries:
@@ -97,7 +97,11 @@ class Routine(partial[Any]):
                 entry = native_entry(self.__name__, self.body, self.kinds, views, tokens, self.func)
                 self._entries[views, tokens] = entry
                 self._retarget(entry)
-        result = self._entries[views, tokens](*(value for _, value in plain))
+        return self._entries[views, tokens]
+
+    def _call_on_host(self, arguments: list[tuple[Kind, Any]]) -> Any:
+        plain = [(kind, kind.plain(value)) for kind, value in arguments]
+        result = self.host_entry(plain)(*(value for _, value in plain))
         pairs = zip(arguments, plain, strict=True)
         given = {id(array): value for (kind, value), (_, array) in pairs if getattr(kind, "is_output", False)}
         if isinstance(result, tuple):
@@ -118,6 +122,7 @@ class Interface:
     module: str
     errors: str  # ends each docstring that does not list its own
     order: str = "C"  # that of a new matrix
+    returns_outputs: bool = False  # whether an output that is passed is always what is returned
 
     def routine(self, front_end: Code, name: str = "", dtype: DType | None = None) -> Routine:
         """`dtype` is that of the operands, if it is fixed."""
