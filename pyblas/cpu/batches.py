@@ -7,11 +7,12 @@ from pyblas.core.dtypes import sum_type
 from pyblas.core.events import report_kernel
 from pyblas.core.views import Matrix, Spec, Steps, block, ceil_div, has_contiguous_rows, moved, transposed
 from pyblas.cpu.blocked import even_share
+from pyblas.cpu.elements import prefetch_l2
 from pyblas.cpu.gemm import TINY, gemm, reads_in_place
 from pyblas.cpu.methods import STEPS_PER_THREAD
 from pyblas.cpu.packing import packed_at
 from pyblas.cpu.panels import Panels, from_line, in_place
-from pyblas.cpu.target import TARGET, Scheme, gemm_scheme
+from pyblas.cpu.target import CACHE_LINE, TARGET, Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.cpu.workspace import B_AREA, workspace
@@ -21,6 +22,8 @@ from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import switch
 
 GROUP_BYTES = 8 << 10  # of matrices that are multiplied tile by tile together: they stay in L1
+# A batch that outgrows L3 is prefetched, since the hardware loses the thread when tiles hop about.
+FAR, AHEAD = 20 << 20, 4096
 TASKS_PER_THREAD = 8
 LEAST_STEPS = 16  # what a product costs, in vector multiply-adds, however small it is
 
@@ -41,27 +44,53 @@ def _tile_of_each(scheme: Scheme) -> Code:
     return multiply
 
 
+@jit
+def _fetch(x: Matrix, step: int, count: int, start: float, stop: float) -> None:
+    """Prefetch the fraction from `start` to `stop` of the `count` matrices ahead, if they lie close together."""
+    if 0 < step <= 2 * x.rows * x.cols * x.dtype.itemsize:
+        length = count * step
+        for offset in range(int(start * length), int(stop * length), CACHE_LINE):
+            prefetch_l2(x.address + max(AHEAD, length), offset)
+
+
 def _tiles_of_each(scheme: Scheme) -> Code:
-    """`multiply(count, alpha, a, b, beta, c, steps)`: several products whose b is in panels."""
-    widths = scheme.widths
+    """`multiply(alpha, a, b, beta, c, first, end, steps, is_far)`: a range of a batch's products."""
+    widths, layout = scheme.widths, scheme.right
     tiles = switch(*(_tile_of_each(replace(tile, rows=rows)) for rows in scheme.heights for tile in widths))
     limits, tallest, grain, cols = tuple(tile.cols for tile in widths), scheme.rows, scheme.heights[0], scheme.cols
 
     @jit
-    def multiply(count: int, alpha: Any, a: Matrix, b: Panels, beta: Any, c: Matrix, steps: Steps) -> None:
-        rows = even_share(c.rows, tallest, grain)
-        for j in range(0, c.cols, cols):
-            width = 0
-            for limit in limits:
-                width += min(c.cols - j, cols) > limit
-            for i in range(0, c.rows, rows):
-                out = block(c, i, j, rows, cols)
-                left, right = from_line(in_place(a), i), from_line(b, j)
-                tiles(
-                    (out.rows - 1) // grain * len(limits) + width, count, a.cols, alpha, left, right, beta, out, steps
-                )
+    def multiply(
+        alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, first: int, end: int, steps: Steps, is_far: bool
+    ) -> None:
+        rows, packs, last_width = even_share(c.rows, tallest, grain), not has_contiguous_rows(b), 0
+        for limit in limits:
+            last_width += (c.cols - 1) % cols >= limit
+        share = 1 / (ceil_div(c.rows, rows) * ceil_div(c.cols, cols))
+        group = 1 if packs and steps[1] else max((AHEAD if is_far else GROUP_BYTES) // _bytes(c, a.cols), 1)
+        while first < end:
+            left, right, out = moved(a, first * steps[0]), moved(b, first * steps[1]), moved(c, first * steps[2])
+            lines, count, fetched = transposed(right), min(group, end - first), 0.0
+            panels = packed_at(layout, lines, workspace() + B_AREA) if packs else in_place(lines)
+            for j in range(0, c.cols, cols):
+                width, i = last_width if j + cols > c.cols else len(limits) - 1, 0
+                while i < c.rows:  # a range would divide by its step
+                    if is_far:
+                        _fetch(left, steps[0], count, fetched, fetched + share)
+                        _fetch(right, steps[1], count, fetched, fetched + share)
+                        _fetch(out, steps[2], count, fetched, fetched + share)
+                    part, lines_of_a = block(out, i, j, rows, cols), from_line(in_place(left), i)
+                    shape = (part.rows - 1) // grain * len(limits) + width
+                    tiles(shape, count, a.cols, alpha, lines_of_a, from_line(panels, j), beta, part, steps)
+                    i, fetched = i + rows, fetched + share
+            first += count
 
     return multiply
+
+
+@jit
+def _bytes(c: Matrix, k: int) -> int:
+    return c.dtype.itemsize * (c.rows * c.cols + k * (c.rows + c.cols))
 
 
 @jit
@@ -76,22 +105,15 @@ def _shares(count: int, c: Matrix, k: int, lanes: int) -> tuple[int, int]:
 @generic
 def _tiny_batch(alpha: Any, a: Spec, *_: Any) -> Code:
     scheme = gemm_scheme(a.dtype, a.dtype)
-    tiles, layout, lanes, itemsize = _tiles_of_each(scheme), scheme.right, scheme.lanes, a.dtype.itemsize
+    tiles, lanes = _tiles_of_each(scheme), scheme.lanes
 
     @jit
     def share(
         tasks: Tasks, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps, length: int
     ) -> None:
-        group = max(GROUP_BYTES // (itemsize * (c.rows * c.cols + a.cols * (c.rows + c.cols))), 1)
-        packs = not has_contiguous_rows(b)
-        group, panels = 1 if packs and steps[1] else group, in_place(transposed(b))
+        is_far = count * _bytes(c, a.cols) > FAR
         for task in tasks:
-            end = min((task + 1) * length, count)
-            for index in range(task * length, end, group):
-                lines = transposed(moved(b, index * steps[1]))
-                panels = packed_at(layout, lines, workspace() + B_AREA) if packs else in_place(lines)
-                left, out = moved(a, index * steps[0]), moved(c, index * steps[2])
-                tiles(min(group, end - index), alpha, left, panels, beta, out, steps)
+            tiles(alpha, a, b, beta, c, task * length, min((task + 1) * length, count), steps, is_far)
 
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
         report_kernel("tiny batch")
