@@ -67,7 +67,9 @@ def call_on_gpu(routine, *args, **keywords):
     def mirror(a):
         if not isinstance(a, np.ndarray):
             return a
-        low, high = byte_bounds(_root(a))
+        low, high = byte_bounds(
+            a if isinstance(getattr(_root(a).base, "obj", None), mmap.mmap) else _root(a)
+        )  # see `guarded`
         if low not in mirrors:
             host = np.frombuffer((ctypes.c_uint8 * max(high - low, 1)).from_address(low), np.uint8)
             mirrors[low] = host, cuda.to_device(host)

@@ -14,6 +14,7 @@ class Dialect(NamedTuple):
 
     compile: Code  # makes a function callable from kernels
     multiply: Code  # a real product that is rounded, not fused into a following sum
+    saturator: Code | None = None  # `saturator(output)`, if an instruction does that
 
 
 def scaler(dtype: DType, dialect: Dialect) -> Code:
@@ -76,6 +77,8 @@ def quantised_rule(total: DType, output: DType, dialect: Dialect) -> Code:
 
 def saturator(output: DType, dialect: Dialect) -> Code:
     """`saturate(value)`: the nearest value of an 8-bit type, with ties to even. NaN gives 0."""
+    if dialect.saturator:
+        return dialect.saturator(output)
     stored = output.scalar
     low, high = float32(np.iinfo(stored).min), float32(np.iinfo(stored).max)
     rounder = float32(1.5 * 2**23)  # a sum with this has no bits left for a fraction

@@ -15,7 +15,7 @@ from pyblas.core.rules import times
 from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, SYMMETRIC, UNIT, Stored, triangle
 from pyblas.core.views import Matrix, ceil_div, dense
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, View, are_aligned, view
-from pyblas.cuda.ptx import GLOBAL, accumulator, divide, exchanger, reader, writer
+from pyblas.cuda.ptx import GLOBAL, accumulator, clamped, divide, exchanger, reader, writer
 from pyblas.cuda.queue import Queue
 from pyblas.cuda.stored import (
     COLUMNS_TYPE,
@@ -78,27 +78,36 @@ class TileSums(Kernel):
             """conj(a) * x is conj(a * conj(x)), which spares a conjugation per element."""
             values, factors = cuda.local.array((batch, count), kind), cuda.local.array(batch, kind)
             sums, beside = cuda.local.array(count, kind), cuda.local.array(count, kind)
+            start, stop = clamped(-side if a.below else top + 1 - left), clamped(top - left if a.below else side)
+            rows = clamped(a.rows - top)
             for e in range(count):
                 i = top + e * WARP
                 sums[e], beside[e] = zero, conjugate(read(x.address + i * size), flips[1]) if i < a.rows else zero
-            for first in range(left, min(left + side, a.cols), batch):
-                corner = address_in(a, top, first)
+            for turn in range(0, side if whole else min(side, a.cols - left), batch):
+                first = left + turn
+                corner, cols = address_in(a, top, first), clamped(a.cols - first)
                 for u in range(batch):
-                    (start, stop), column = stored_rows(a, first + u, False), address_after(a, corner, first, u)
-                    exists = whole or first + u < a.cols
-                    factors[u] = conjugate(read(x.address + (first + u) * size), flips[0]) if exists else zero
+                    column, j = address_after(a, corner, first, u), types.int32(turn + u)
+                    factors[u] = (
+                        conjugate(read(x.address + (first + u) * size), flips[0]) if whole | (u < cols) else zero
+                    )
                     for e in range(count):
-                        if whole or (exists and start <= top + e * WARP < stop):
-                            values[u, e] = read(column + e * WARP * a.row_stride)
+                        exists = whole | (start <= types.int32(j - e * WARP)) & (types.int32(j - e * WARP) < stop) & (
+                            e * WARP < rows
+                        ) & (u < cols)
+                        values[u, e] = read(column + e * WARP * a.row_stride) if exists else zero
                 for u in range(batch):
-                    (start, stop), total, exists = stored_rows(a, first + u, False), zero, whole or first + u < a.cols
+                    total, j = zero, types.int32(turn + u)
                     for e in range(count):
-                        if whole or (exists and start <= top + e * WARP < stop):
-                            sums[e], total = add(values[u, e], factors[u], sums[e]), add(values[u, e], beside[e], total)
+                        exists = whole | (start <= types.int32(j - e * WARP)) & (types.int32(j - e * WARP) < stop) & (
+                            e * WARP < rows
+                        ) & (u < cols)
+                        sums[e] = add(values[u, e], factors[u], sums[e]) if exists else sums[e]
+                        total = add(values[u, e], beside[e], total) if exists else total
                     if gathers:
                         for bit in range(5):
                             total += exchange(total, 1 << bit)
-                        if exists and top % WARP == 0:
+                        if (whole or u < cols) and top % WARP == 0:
                             write(outputs[1] + (first + u) * size, conjugate(total, flips[1]))
             for e in range(count):
                 if scatters and top + e * WARP < a.rows:
@@ -224,25 +233,22 @@ class AddOuter(Kernel):
         add, multiply = accumulator(dtype, dtype, False, False), for_kernels(times(dtype))
 
         def add_outer(alpha: Any, u: View, v: View, hermitian: int, a: Columns, width: int) -> None:
-            (i, first), values = _place(a.rows, width), cuda.local.array(WIDTH, kind)
-            start, stop = max(i - a.below - first, 0), min(min(i + a.above + 1, a.cols) - first, WIDTH)
-            if i >= a.rows or start >= stop:
+            (i, first), values = _place(a.rows, width), cuda.local.array((WIDTH, 3), kind)
+            start, stop = clamped(i - a.below - first), clamped(min(i + a.above + 1, a.cols) - first)
+            if i >= a.rows or max(start, 0) >= min(stop, WIDTH):
                 return
-            corner = address_in(a, i, first)
+            corner, u_i, v_i = address_in(a, i, first), element(u, i), element(v, i) if twice else zero
             for e in range(WIDTH):
-                j = first + e
-                if start <= e < stop:
-                    values[e] = add(
-                        multiply(alpha, element(v, j)), element(u, i), read(address_after(a, corner, first, e))
-                    )
-                    if twice:
-                        factor = conjugate(multiply(alpha, element(u, j)), hermitian)
-                        values[e] = add(factor, conjugate(element(v, i), hermitian), values[e])
+                j = min(first + e, a.cols - 1)
+                values[e, 0] = read(address_after(a, corner, first, e)) if (start <= e) & (e < stop) else zero
+                values[e, 1], values[e, 2] = element(v, j), element(u, j) if twice else zero
             for e in range(WIDTH):
-                if start <= e < stop:
+                value = add(multiply(alpha, values[e, 1]), u_i, values[e, 0])
+                if twice:
+                    value = add(conjugate(multiply(alpha, values[e, 2]), hermitian), conjugate(v_i, hermitian), value)
+                if (start <= e) & (e < stop):
                     write(
-                        address_after(a, corner, first, e),
-                        zero + values[e].real if hermitian and i == first + e else values[e],
+                        address_after(a, corner, first, e), zero + value.real if hermitian and i == first + e else value
                     )
 
         return add_outer
@@ -269,13 +275,13 @@ class Expand(Kernel):
             for e in range(WIDTH):
                 j = first + left + e
                 mirrored = i < j if a.below else i > j
-                if e < count:
-                    value = entry(a, j if mirrored else i, i if mirrored else j)
-                    value = conjugate(value, hermitian != 0 and mirrored != a.flipped)
-                    values[e] = zero + value.real if hermitian and i == j else value
+                values[e] = entry(a, j if mirrored else i, i if mirrored else j) if e < count else zero
             for e in range(WIDTH):
+                j = first + left + e
+                value = conjugate(values[e], hermitian != 0 and (i < j if a.below else i > j) != a.flipped)
                 if e < count:
-                    write(panel.address + i * panel.row_stride + (left + e) * panel.col_stride, values[e])
+                    at = panel.address + i * panel.row_stride + (left + e) * panel.col_stride
+                    write(at, zero + value.real if hermitian and i == j else value)
 
         return expand
 

@@ -62,10 +62,13 @@ def tabulated(count: int, body: Code) -> Code:
     return device_function(lambda args: earlier(args) + (body(count - 1, args),))
 
 
-def asm(builder: ir.IRBuilder, text: str, *args: Any, result: Any = None, pure: bool = False) -> Any:
+def asm(
+    builder: ir.IRBuilder, text: str, *args: Any, result: Any = None, pure: bool = False, merged: bool = False
+) -> Any:
     """Inline PTX, in which `$0` is the result and `$1` the first argument. A list stands for `{x, y, ...}`.
 
-    `result` is a type, a list of types, or a list of values to update. Only `pure` code may be moved or dropped.
+    `result` is a type, a list of types, or a list of values to update. Only `pure` code may be moved or dropped,
+    and only pure code that is `merged` is run once for several calls with the same arguments.
     """
     groups = [group if isinstance(group, list) else [group] for group in ([] if result is None else result, *args)]
     outputs, *inputs = groups
@@ -83,7 +86,7 @@ def asm(builder: ir.IRBuilder, text: str, *args: Any, result: Any = None, pure: 
     returns = ir.LiteralStructType(kinds) if len(kinds) > 1 else kinds[0] if kinds else ir.VoidType()
     prototype, clobbers = ir.FunctionType(returns, [x.type for x in values]), [] if pure else ["~{memory}"]
     code = ir.InlineAsm(prototype, re.sub(r"\$(\d)", operand, text), ",".join(constraints + clobbers), not pure)
-    call = builder.call(code, values, attrs=() if pure else ("convergent",))
+    call = builder.call(code, values, attrs=("readnone", "nounwind") if merged else () if pure else ("convergent",))
     return [builder.extract_value(call, i) for i in range(len(kinds))] if len(kinds) > 1 else call
 
 
@@ -123,6 +126,12 @@ def _divide(builder: ir.IRBuilder, x: Value, y: Value) -> Value:
 
 # divmod of numbers under 2^32. In 64 bits it is a call, ten times as slow.
 divide = operation(types.UniTuple(word, 2), [types.uint32] * 2, _divide)
+
+
+@device_function
+def clamped(count: int) -> int:
+    """A bound for small indices, in 32 bits. Each comparison with it is then one instruction, not two."""
+    return types.int32(max(min(count, 1 << 30), -(1 << 30)))
 
 
 def _pointer(builder: ir.IRBuilder, space: int, address: Value, offset: int, kind: ir.Type) -> Value:
@@ -358,4 +367,13 @@ def _rounded_product(context: Any, x: types.Float, y: types.Float) -> Any:
     return x(x, x), lambda context, builder, _, values: asm(builder, text, *values, result=values[0].type, pure=True)
 
 
-DIALECT = Dialect(device_function, _rounded_product)
+@cache
+def _saturator(output: DType) -> Code:
+    def emit(builder: ir.IRBuilder, value: Value) -> Value:
+        text = f"cvt.rni.sat.{'s8' if output.native == INT8 else 'u8'}.f32 $0, $1;"
+        return builder.trunc(asm(builder, text, value, result=I32, pure=True), ir.IntType(8))
+
+    return operation(output.numba, [types.float32], emit)
+
+
+DIALECT = Dialect(device_function, _rounded_product, _saturator)

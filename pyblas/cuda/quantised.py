@@ -29,7 +29,7 @@ def _parameter_reader(dtype: DType, cached: bool) -> Code:
     def emit(builder: ir.IRBuilder, default: Value, address: Value, offset: Value) -> Value:
         text = f"@p ld.global{'.nc' * cached}.{_LOADS[dtype.name]} $0, [t];"
         text = f"{{ .reg .pred p; .reg .b64 t; setp.ne.s64 p, $1, 0; add.s64 t, $1, $2; {text} }}"
-        return asm(builder, text, address, offset, result=default, pure=cached)
+        return asm(builder, text, address, offset, result=default, pure=cached, merged=cached)
 
     read = operation(_register(dtype), [_register(dtype), word, word], emit)
     return device_function(lambda x, line: read(x.value, x.address, line * x.stride))

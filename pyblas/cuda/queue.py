@@ -15,7 +15,7 @@ from pyblas.cuda.kernel import Kernel
 from pyblas.cuda.tape import FIRST_ARRAY, STREAM, WORKSPACE, Address, Recorder, symbolic
 from pyblas.cuda.toolchain import TENSOR_MAP_BYTES, Launch
 
-SPREAD = True
+PROMO = 2
 _EARLY_LAUNCH = 6  # CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 
 
@@ -100,13 +100,17 @@ class Queue:
     def _shared_bytes(self, launch: Launch, blocks: int) -> int:
         """The blocks of an early launch would crowd onto the first multiprocessors to come free, unless they cannot."""
         share = ceil_div(blocks, self.card.multiprocessors)
-        crowds = SPREAD and self.card.target.overlaps_launches and launch.shared_bytes > 4096 and share <= 4
+        crowds = (
+            self.card.target.overlaps_launches
+            and launch.shared_bytes > 4096
+            and 1 < 2 * blocks / self.card.multiprocessors <= 8
+        )
         return max(launch.shared_bytes, (self.card.shared_bytes + RESERVED_BYTES) // (share + 1) * crowds)
 
     def _encode(self, tensor_map: TensorMap, at: Address) -> None:
         put, (address, extents, strides, box) = self.recorder.put, tensor_map
         arrays = put(*extents), put(*strides), put(struct.pack("3I", *box, 1)), put(struct.pack("3I", 1, 1, 1))
-        of_bytes, rank, no_interleave, swizzle, fetch_128_bytes = 0, 3, 0, {64: 2, 128: 3}[box[0]], 2
+        of_bytes, rank, no_interleave, swizzle, fetch_128_bytes = 0, 3, 0, {64: 2, 128: 3}[box[0]], PROMO
         self.recorder.call(
             "cuTensorMapEncodeTiled",
             at,

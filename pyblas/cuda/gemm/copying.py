@@ -10,7 +10,7 @@ from pyblas.cuda.gemm.feeds import REGISTERS, Feed
 from pyblas.cuda.gemm.panels import SWIZZLE, Panel
 from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx import CHUNK, locate_shared, statement, unrolled
+from pyblas.cuda.ptx import CHUNK, clamped, locate_shared, statement, unrolled
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
@@ -43,7 +43,7 @@ def _copier(panel: Panel, threads: int) -> Code:
     def copy(factor: View, k: int, stage: int) -> None:
         run, within = divmod(cuda.threadIdx.x * per_chunk, length)
         line, p, pitch = (run, within, factor.row_stride) if along_k else (within, run, factor.col_stride)
-        lines, cols = types.int32(factor.rows - line), types.int32(factor.cols - k - p)
+        lines, cols = clamped(factor.rows - line), clamped(factor.cols - k - p)
         source = factor.address + line * factor.row_stride + (k + p) * factor.col_stride
         count = max(min(cols if along_k else lines, per_chunk), 0) * size
         copy_chunks(None, (source, pitch, stage, locate(line, p), lines if along_k else cols, count))

@@ -8,6 +8,7 @@ from pyblas.core.dtypes import FLOAT64, DType, sum_type
 from pyblas.core.views import ceil_div, round_up
 from pyblas.cuda.card import Card
 from pyblas.cuda.gemm.packing import Pack, Split
+from pyblas.cuda.gemm.panels import RUN
 from pyblas.cuda.gemm.product import Batch, Product, runs_across
 from pyblas.cuda.gemm.schedule import reached
 from pyblas.cuda.gemm.tilings import THIN, Tiles, is_split, reads_across
@@ -30,16 +31,20 @@ class Rates(NamedTuple):
     wgmma: float = 0
 
 
-# Hopper's are measured. The others are nine tenths of NVIDIA's peak figures.
+# Hopper's are fitted to timings, as are the costs below. The others are nine tenths of NVIDIA's peak figures.
 RATES = {
     (7, 5): Rates(58, 1.8, 230, 0, 0, 5),
     (8, 0): Rates(58, 29, 230, 920, 58, 10),
-    HOPPER: Rates(105, 46, 255, 1200, 125, 12.5, 1750),
+    HOPPER: Rates(105, 46, 255, 1200, 134, 13, 1820),
     (10, 0): Rates(105, 58, 230, 920, 58, 24),
 }
 GRAPHICS_CARD = Rates(80, 1.8, 230, 230, 1.8, 4)
-LAUNCH, TASK = 3500, 1000  # cycles: from one kernel to the next, and to fill and drain a task's pipeline
-STORED = 16  # sums that a multiprocessor stores per cycle
+LAUNCH, TASK, PACKED_TILE = (
+    3200,
+    700,
+    600,
+)  # cycles: for a launch or a cluster's start, a task's start, and a `Pack`'s block
+STORED, FED = 12, 56  # per cycle and multiprocessor: sums that are stored, and bytes that come from L2
 
 
 class Method(NamedTuple):
@@ -55,19 +60,14 @@ class Method(NamedTuple):
     @property
     def tile_counts(self) -> tuple[int, int]:
         """The rows and the columns of the grid of tasks."""
-        return (
-            _tile_counts(
-                *self.product.sizes[:2],
-                *self.product.band,
-                self.tiles.block[0] * self.tiles.cluster,
-                self.tiles.block[1],
-            )
-            if self.product.is_banded
-            else (
-                ceil_div(self.product.sizes[0], self.tiles.block[0] * self.tiles.cluster),
-                ceil_div(self.product.sizes[1], self.tiles.block[1]),
-            )
-        )
+        (m, n, _), (rows, width, _) = self.product.sizes, self.tiles.block
+        height = rows * self.tiles.cluster
+        if not self.product.is_banded:
+            return ceil_div(m, height), ceil_div(n, width)
+        counts = [reached(m, n, *self.product.band, top, height, width)[1] for top in range(0, m, height)]
+        half = len(counts) // 2
+        pairs = [first + last for first, last in zip(counts[:half], counts[::-1], strict=False)]
+        return len(counts) - half, max(pairs + counts[half : len(counts) - half])
 
     @property
     def tasks(self) -> int:
@@ -95,13 +95,6 @@ class Method(NamedTuple):
         return sum(self.pieces)
 
 
-def _tile_counts(m: int, n: int, low: int, high: int, height: int, width: int) -> tuple[int, int]:
-    counts = [reached(m, n, low, high, top, height, width)[1] for top in range(0, m, height)]
-    half = len(counts) // 2
-    pairs = [first + last for first, last in zip(counts[:half], counts[::-1], strict=False)]
-    return len(counts) - half, max(pairs + counts[half : len(counts) - half])
-
-
 def _rate(rates: Rates, factor: DType, tiles: Tiles) -> float:
     double = factor.real == FLOAT64
     if tiles.on_tensor_cores:
@@ -113,29 +106,39 @@ def _rate(rates: Rates, factor: DType, tiles: Tiles) -> float:
 
 
 def _in_chunks(x: Batch, lines: int) -> bool:
-    """Whether `Prefetching` reads it by chunks, which is over twice as fast as by elements."""
+    """Whether `Prefetching` reads it by chunks, which is about twice as fast as by elements."""
     ragged = not runs_across(x.first) and x.first.rows < lines and x.first.rows % 4
     return x.is_contiguous and not ragged and x.alignment >= (16 if x.first.dtype.is_8bit else 1)
 
 
-def cycles(method: Method, card: Card) -> float:
-    (product, tiles, packs, length), rates = method, RATES.get(card.target.generation, GRAPHICS_CARD)
+def _main_cycles(method: Method, card: Card, rates: Rates) -> float:
+    """The slowest of three paces sets the time: arithmetic, L2 and memory."""
+    (product, tiles, packs, length), blocks = method, method.tasks * method.tiles.cluster
     (m, n, k), (rows, cols, depth), factor = product.sizes, tiles.block, product.a.first.dtype
-    blocks = method.tasks * tiles.cluster
     turns, rate = ceil_div(blocks, card.multiprocessors), _rate(rates, factor, tiles)
-    bandwidth = rates.memory * min(card.multiprocessors, 2 * blocks)
-    if not tiles.on_tensor_cores:  # it takes about 12 warps to hide the waits for memory
-        rate *= min(turns * tiles.warps / 12, 1) ** 0.6
-        bandwidth = min(bandwidth, rates.memory * blocks * tiles.warps / 12)
-        if not all(
-            pack or _in_chunks(x, lines) for pack, x, lines in zip(packs, product[1:3], tiles.block, strict=False)
-        ):
-            rate, bandwidth = rate / 2.5, bandwidth / 2.5
-    arithmetic = turns * (rows * cols * (round_up(min(length, k), depth) / rate + 1 / STORED) + TASK)
-    memory = product.count * ((m + n) * k * factor.itemsize + m * n * product.c.first.dtype.itemsize) / bandwidth
-    pieces = method.pieces
-    launches = 1 + sum(map(bool, pieces)) + bool(pieces[-1])
-    return max(arithmetic, memory) + 2 * sum(pieces) / (rates.memory * card.multiprocessors) + launches * LAUNCH
+    in_place = [(x, lines) for pack, x, lines in zip(packs, product[1:3], tiles.block, strict=False) if not pack]
+    rate *= min(turns * tiles.warps / (8 if tiles.on_tensor_cores else 11), 1) ** 0.3  # few warps cannot hide waits
+    bandwidth = rates.memory * min(card.multiprocessors, blocks * (2 if tiles.on_tensor_cores else tiles.warps / 12))
+    if not (tiles.on_tensor_cores or all(_in_chunks(*each) for each in in_place)):
+        rate, bandwidth = rate / 2, bandwidth / 2
+    fed = (rows + cols / tiles.cluster) * factor.itemsize / FED
+    fed *= 1.5 if is_split(factor, tiles) or any(x.runs.row_stride % RUN for x, _ in in_place) else 1
+    steps, together = round_up(min(length, k), depth), min(turns, tiles.resident if tiles.on_tensor_cores else 4)
+    busy = turns * (steps * max(rows * cols / rate, fed) + rows * cols / STORED + TASK / max(together, 1))
+    waiting = (
+        product.count * ((m + n) * k * factor.itemsize + m * n * product.c.first.dtype.itemsize) / max(bandwidth, 1)
+    )
+    return max(busy, waiting) + min(busy, waiting) / 10
+
+
+def cycles(method: Method, card: Card) -> float:
+    rates, pieces, product = RATES.get(card.target.generation, GRAPHICS_CARD), method.pieces, method.product
+    packed = (
+        sum(pack.blocks(x.first) for pack, x in zip(method.packs, product[1:3], strict=True) if pack) * product.count
+    )
+    passes = max(2 * sum(pieces) / rates.memory, packed * PACKED_TILE) + pieces[2] / rates.memory
+    launches = 1 + sum(map(bool, pieces)) + bool(pieces[-1]) + (method.tiles.cluster > 1)
+    return _main_cycles(method, card, rates) + passes / card.multiprocessors + launches * LAUNCH
 
 
 def cheapest(ways: Sequence[Method], card: Card) -> Method:

@@ -16,7 +16,20 @@ from pyblas.core.dtypes import INT32, DType
 from pyblas.core.lanes import I32, Value
 from pyblas.core.views import ceil_div
 from pyblas.cuda.kernel import View
-from pyblas.cuda.ptx import CHUNK, GLOBAL, SHARED, asm, fresh_thread, load, operation, reader, store, word_type, writer
+from pyblas.cuda.ptx import (
+    CHUNK,
+    GLOBAL,
+    SHARED,
+    asm,
+    clamped,
+    fresh_thread,
+    load,
+    operation,
+    reader,
+    store,
+    word_type,
+    writer,
+)
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
@@ -181,27 +194,29 @@ class Stage:
 
     def element_copier(self) -> Code:
         """`copy(factor, k, stage)`: fill a stage from column k on, at any strides, with zeros past the edges."""
-        lines, depth, threads, group, along_k = self.lines, self.depth, self.threads, self.group, self.along_k
         read, write = reader(self.dtype, GLOBAL, self.alignment > 0), writer(self.dtype.value, SHARED)
         locate, zero, kind = self.locator(), self.dtype.scalar(0), self.dtype.numba
-        count = lines * depth // threads
-        batch, per_run = min(BATCH, count), depth if along_k else lines
-        shift, per_word = per_run.bit_length() - 1, group.bit_length() - 1
+        threads, group, along_k, count = self.threads, self.group, self.along_k, self.lines * self.depth // self.threads
+        batch, per_run = min(BATCH, count), self.depth if along_k else self.lines
 
         @device_function
-        def place(index: int) -> tuple[int, int]:
-            run, within = index >> shift, index & per_run - 1
-            return (run, within) if along_k else (within, run)
+        def place(index: int) -> tuple[int, int, int]:
+            """An element's line, k and offset. A thread's are those of its first plus those of the first thread's."""
+            run, within = divmod(index, per_run)
+            line, p = (run, within) if along_k else (within, run)
+            return line, p, locate(line, p // group) + p % group
 
         def copy(factor: View, k: int, stage: int) -> None:
             values, thread = cuda.local.array(batch, kind), fresh_thread()
             for first in range(0, count, batch):
+                line, p, offset = place(first * threads + thread)
+                address = factor.address + line * factor.row_stride + (k + p) * factor.col_stride
+                lines, cols = clamped(factor.rows - line), clamped(factor.cols - k - p)
                 for i in range(batch):
-                    line, p = place((first + i) * threads + thread)
-                    address = factor.address + line * factor.row_stride + (k + p) * factor.col_stride
-                    values[i] = read(address) if line < factor.rows and k + p < factor.cols else zero
+                    down, across, _ = place(i * threads)
+                    at = address + down * factor.row_stride + across * factor.col_stride
+                    values[i] = read(at) if (down < lines) & (across < cols) else zero
                 for i in range(batch):
-                    line, p = place((first + i) * threads + thread)
-                    write(stage + locate(line, p >> per_word) + (p & group - 1), values[i])
+                    write(stage + offset + place(i * threads)[2], values[i])
 
         return device_function(copy)

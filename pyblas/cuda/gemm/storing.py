@@ -6,13 +6,25 @@ Each slab passes through shared memory, so that neighbouring lanes write neighbo
 from functools import cache
 from typing import Any, NamedTuple
 
+from numba import int32
+
 from pyblas.core.views import ceil_div
 from pyblas.cuda.epilogue import Epilogue
 from pyblas.cuda.gemm.feeds import Feed
 from pyblas.cuda.gemm.schedule import Grid, Task
 from pyblas.cuda.gemm.tiles import Slabs
 from pyblas.cuda.kernel import WARP
-from pyblas.cuda.ptx import GLOBAL, SHARED, fresh_thread, fresh_warp, tabulated, unrolled, vector_reader, vector_writer
+from pyblas.cuda.ptx import (
+    GLOBAL,
+    SHARED,
+    clamped,
+    fresh_thread,
+    fresh_warp,
+    tabulated,
+    unrolled,
+    vector_reader,
+    vector_writer,
+)
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
 
@@ -35,6 +47,11 @@ class Window(NamedTuple):
     high: int
 
 
+@device_function
+def _within(index: int, start: int, stop: int) -> bool:
+    return (int32(start) <= int32(index)) & (int32(index) < int32(stop))
+
+
 @cache
 def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> Code:
     """`store(parameters, area, lane, window, i, j, whole)`: the slab at (i, j), `count` elements at a time."""
@@ -43,7 +60,10 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> 
     write, zero, kind = vector_writer(output, count, epilogue.aligned), output.scalar(0), output.numba
     _, rows, cols, row_step, pitch = slabs
     turns, size, itemsize = ceil_div(rows * cols, WARP * count), total.itemsize, output.itemsize
-    batch, is_even = min(BATCH, turns), rows * cols % (WARP * count) == 0
+    batch, is_even = (
+        min(BATCH * (2 if count * itemsize <= 4 and turns > 8 else 1), turns),
+        rows * cols % (WARP * count) == 0,
+    )
 
     @device_function
     def locate(turn: int, lane: int, c: Window, i: int, j: int, whole: bool) -> tuple[int, int, int, int, bool]:
@@ -52,8 +72,8 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> 
         across = turn * WARP * count % cols + lane * count % cols
         row, col = i + down * row_step, j + across
         address = c.address + row * c.row_stride + col * (c.col_stride if count == 1 else itemsize)
-        in_band = not banded or c.low <= col - row <= c.high
-        owned = whole | (c.top <= row) & (row < c.bottom) & (c.left <= col) & (col < c.right) & in_band
+        inside = _within(row, c.top, c.bottom) & _within(col, c.left, c.right)
+        owned = whole | inside & (not banded or _within(col - row, c.low, c.high + 1))
         return c.row + row, c.col + col, address, down * pitch + across * size, owned & (is_even | (down < rows))
 
     @device_function
@@ -63,21 +83,34 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> 
 
     finish = tabulated(count, finished)
 
+    @device_function
+    def read_turn(turn: int, _: None, args: Any) -> None:
+        lane, c, i, j, whole, olds, first = args[2:]
+        address, owned = locate(first + turn, lane, c, i, j, whole)[2::2]
+        if owned:
+            old = read_old(address)
+            for e in range(count):
+                olds[turn, e] = old[e]
+
+    @device_function
+    def write_turn(turn: int, _: None, args: Any) -> None:
+        parameters, area, lane, c, i, j, whole, olds, first = args
+        row, col, address, offset, owned = locate(first + turn, lane, c, i, j, whole)
+        if owned:
+            write(address, finish((parameters, read_sums(area + offset), olds, turn, row, col)))
+
+    read_batch, write_batch = unrolled(batch, read_turn), unrolled(batch, write_turn)
+
     def store(parameters: Any, area: int, lane: int, c: Window, i: int, j: int, whole: bool) -> None:
         olds = cuda.local.array((batch, count), kind)
         for first in range(0, turns, batch):
+            args = parameters, area, lane, c, i, j, whole, olds, first
             for turn in range(batch):
-                _, _, address, _, owned = locate(first + turn, lane, c, i, j, whole)
                 for e in range(count):
                     olds[turn, e] = zero
-                if owned and reads(parameters):
-                    old = read_old(address)
-                    for e in range(count):
-                        olds[turn, e] = old[e]
-            for turn in range(batch):
-                row, col, address, offset, owned = locate(first + turn, lane, c, i, j, whole)
-                if owned:
-                    write(address, finish((parameters, read_sums(area + offset), olds, turn, row, col)))
+            if reads(parameters):
+                read_batch(None, args)
+            write_batch(None, args)
 
     return device_function(store)
 
@@ -105,8 +138,13 @@ def storer(feed: Feed, epilogue: Epilogue, count: int) -> Code:
         (i, j), area = corner(warp), start + warp * slab_bytes
         row, col = task.row + i, task.col + j // spread
         address = c.address + task.output * grid.c_step + row * c.row_stride + col * c.col_stride
-        top, bottom, left, right = task.top - row, c.rows - row, task.left - col, c.cols - col
-        low, high = grid.low + row - col, grid.high + row - col
+        top, bottom, left, right = (
+            clamped(task.top - row),
+            clamped(c.rows - row),
+            clamped(task.left - col),
+            clamped(c.cols - col),
+        )
+        low, high = clamped(grid.low + row - col), clamped(grid.high + row - col)
         window = Window(address, c.row_stride, c.col_stride, row, col, top, bottom, left, right, low, high)
         in_band = not banded or (low <= 1 - rows and high >= cols - 1)
         # The common case gets code of its own, with no test in it.
