@@ -15,6 +15,7 @@ from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, round_up, tr
 from pyblas.cpu.microkernels import multiply_panels
 from pyblas.cpu.packing import pack, packed_at, shift_of
 from pyblas.cpu.panels import Panels, from_line, in_place, panels_at
+from pyblas.cpu.streaming import stream_panels
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job
 from pyblas.cpu.workspace import A_AREA, B_AREA, workspace
@@ -69,6 +70,7 @@ def multiply_blocked(scheme: Scheme, alpha: Any, a: Spec, b: Spec, *_: Any) -> C
     mr, nr, left, one = scheme.rows, scheme.cols, scheme.left, scheme.sum.scalar(1)
     task_rows, shift = min(PANELS_PER_TASK * mr, round_up(MOST_TASK_ROWS, mr)), shift_of(a.dtype, left)
     read_b = _b_reader(scheme, b.dtype.packed, shift != 0)
+    by_panels = stream_panels if b.dtype.packed and scheme.instruction != "amx" else multiply_panels
     later_shift = 0 if b.dtype.packed else shift  # the sums of a b that is packed ahead cover all of k
 
     @jit
@@ -85,7 +87,7 @@ def multiply_blocked(scheme: Scheme, alpha: Any, a: Spec, b: Spec, *_: Any) -> C
             i, j = task % tasks_per_block * task_rows, task // tasks_per_block * nc
             if j != held:
                 held, panels = j, read_b(transposed(block(b, 0, j, b.rows, nc)), packs)
-            multiply_panels(scheme, b.rows, alpha, from_line(a, i), panels, beta, block(c, i, j, task_rows, nc))
+            by_panels(scheme, b.rows, alpha, from_line(a, i), panels, beta, block(c, i, j, task_rows, nc))
 
     def multiply(
         scheme: Scheme, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, method: Method, threads: int

@@ -6,6 +6,7 @@ from pyblas.core.views import Matrix, Spec, ceil_div, has_contiguous_rows
 from pyblas.cpu.blocked import Method, even_share
 from pyblas.cpu.packing import STREAMS
 from pyblas.cpu.panels import line_bytes
+from pyblas.cpu.streaming import MOST_ROWS
 from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, Scheme, block_depth
 from pyblas.cpu.team import threads_for
 from pyblas.jit.function import Code, generic, jit
@@ -56,8 +57,8 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
         return Method(rows, cols, depth, pack_a, pack_b)
 
     def packed_ahead(scheme: Scheme, a: Matrix, b: Matrix) -> Method:
-        depth = even_share(max(a.cols, 1), longest_panel if a.rows <= SKINNY else deepest, multiple)
-        return blocks(depth, converts or a.rows > 1, False)
+        depth = even_share(max(a.cols, 1), longest_panel if a.rows <= MOST_ROWS else deepest, multiple)
+        return blocks(depth, True, False)
 
     def converted(scheme: Scheme, a: Matrix, b: Matrix) -> Method:
         return blocks(even_share(max(a.cols, 1), deepest, multiple), True, True)

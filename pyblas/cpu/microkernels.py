@@ -17,7 +17,7 @@ from pyblas.jit.system import repeat, switch
 _excess, _unmasked = jit(lambda count, start: count - start), jit(lambda count, start: None)
 
 
-def _starter(scheme: Scheme) -> Code:
+def starter(scheme: Scheme) -> Code:
     """`start(a, panel, step)`: the tile to which the products with a panel of B are added."""
     if scheme.group < 4:
         empty = zeros(scheme)
@@ -29,7 +29,7 @@ def _starter(scheme: Scheme) -> Code:
 @cache
 def strided_strip(scheme: Scheme, masked: bool) -> Code:
     """c = alpha * a @ b + beta * c, where c is one tile high. If `masked`, it is one tile wide too."""
-    cols, itemsize, start = scheme.cols, scheme.sum.itemsize, _starter(scheme)
+    cols, itemsize, start = scheme.cols, scheme.sum.itemsize, starter(scheme)
     before_last, last_vector = cols - scheme.lanes, _excess if masked else _unmasked
 
     @outlined
@@ -51,7 +51,7 @@ AHEAD = 16  # steps between the prefetch of a row of B from L2 and its use
 
 def packed_strip(scheme: Scheme) -> Code:
     """`strided_strip` for whole tiles of packed factors, whose strides are constants."""
-    rows, cols, itemsize, start = scheme.rows, scheme.cols, scheme.sum.itemsize, _starter(scheme)
+    rows, cols, itemsize, start = scheme.rows, scheme.cols, scheme.sum.itemsize, starter(scheme)
     a_step, b_step, c_bytes = rows * itemsize, cols * scheme.right.word, cols * itemsize
     # One line a step the hardware fetches in time. A wider tile outruns it.
     b_lines = b_step // CACHE_LINE if b_step > CACHE_LINE else 0
