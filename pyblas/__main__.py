@@ -39,7 +39,7 @@ def warm(letters: str) -> None:
     for routine, dtype in (progress := tqdm(calls, unit="routine")):
         progress.set_description(f"{routine.__name__} {dtype}".ljust(24))
         for with_output in (False, True):
-            with suppress(ValueError):
+            with suppress(ValueError, TypeError):  # qgemm takes no floats
                 routine(
                     *(
                         _example(kind, dtype, with_output)

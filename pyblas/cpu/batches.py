@@ -3,19 +3,34 @@
 from dataclasses import replace
 from typing import Any
 
-from pyblas.core.dtypes import sum_type
+from pyblas.core.dtypes import DType, sum_type
 from pyblas.core.events import report_kernel
-from pyblas.core.views import Matrix, Spec, Steps, block, ceil_div, has_contiguous_rows, moved, transposed
+from pyblas.core.views import (
+    Matrix,
+    Spec,
+    Steps,
+    Tensor,
+    block,
+    ceil_div,
+    dense,
+    flattened,
+    has_contiguous_rows,
+    is_dense,
+    moved,
+    round_up,
+    transposed,
+)
 from pyblas.cpu.blocked import even_share
 from pyblas.cpu.elements import prefetch_l2
-from pyblas.cpu.gemm import TINY, gemm, reads_in_place
+from pyblas.cpu.elementwise import update
+from pyblas.cpu.gemm import TINY, gemm
 from pyblas.cpu.methods import STEPS_PER_THREAD
 from pyblas.cpu.packing import packed_at
-from pyblas.cpu.panels import Panels, from_line, in_place
+from pyblas.cpu.panels import Panels, from_line, in_place, line_bytes
 from pyblas.cpu.target import CACHE_LINE, TARGET, Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
-from pyblas.cpu.workspace import B_AREA, workspace
+from pyblas.cpu.workspace import B_AREA, SUMS_AREA, workspace
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
@@ -67,11 +82,15 @@ def _tiles_of_each(scheme: Scheme) -> Code:
         for limit in limits:
             last_width += (c.cols - 1) % cols >= limit
         share = 1 / (ceil_div(c.rows, rows) * ceil_div(c.cols, cols))
-        group = 1 if packs and steps[1] else max((AHEAD if is_far else GROUP_BYTES) // _bytes(c, a.cols), 1)
+        room = round_up(c.cols, cols) * line_bytes(layout, a.cols) if packs and steps[1] else 0
+        group = max((AHEAD if is_far else GROUP_BYTES) // (_bytes(c, a.cols) + room), 1)
+        hops = steps[0], room if packs else steps[1], steps[2]
         while first < end:
             left, right, out = moved(a, first * steps[0]), moved(b, first * steps[1]), moved(c, first * steps[2])
             lines, count, fetched = transposed(right), min(group, end - first), 0.0
             panels = packed_at(layout, lines, workspace() + B_AREA) if packs else in_place(lines)
+            for index in range(1, count if room else 0):
+                packed_at(layout, moved(lines, index * steps[1]), panels.address + index * room)
             for j in range(0, c.cols, cols):
                 width, i = last_width if j + cols > c.cols else len(limits) - 1, 0
                 while i < c.rows:  # a range would divide by its step
@@ -81,7 +100,7 @@ def _tiles_of_each(scheme: Scheme) -> Code:
                         _fetch(out, steps[2], count, fetched, fetched + share)
                     part, lines_of_a = block(out, i, j, rows, cols), from_line(in_place(left), i)
                     shape = (part.rows - 1) // grain * len(limits) + width
-                    tiles(shape, count, a.cols, alpha, lines_of_a, from_line(panels, j), beta, part, steps)
+                    tiles(shape, count, a.cols, alpha, lines_of_a, from_line(panels, j), beta, part, hops)
                     i, fetched = i + rows, fetched + share
             first += count
 
@@ -101,11 +120,38 @@ def _shares(count: int, c: Matrix, k: int, lanes: int) -> tuple[int, int]:
     return threads, ceil_div(count, TASKS_PER_THREAD * threads)
 
 
+def _staged(tiles: Code, sums: DType) -> Code:
+    """`tiles` for an output of another dtype. The sums of some products gather in the workspace first."""
+    one, zero = sums.scalar(1), sums.scalar(0)
+
+    @jit
+    def multiply(
+        alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, first: int, end: int, steps: Steps, is_far: bool
+    ) -> None:
+        stage = dense(sums, workspace() + SUMS_AREA, c.rows, c.cols)
+        step = c.rows * stage.row_stride
+        for start in range(first, end, GROUP_BYTES // step + 1):
+            count = min(GROUP_BYTES // step + 1, end - start)
+            left, right, shape = moved(a, start * steps[0]), moved(b, start * steps[1]), (count, c.rows, c.cols)
+            tiles(one, left, right, zero, stage, 0, count, (steps[0], steps[1], step), False)
+            source = Tensor(sums, stage.address, shape, (step, stage.row_stride, stage.col_stride))
+            target = Tensor(c.dtype, c.address + start * steps[2], shape, (steps[2], c.row_stride, c.col_stride))
+            if is_dense(target, False):
+                update(alpha, flattened(source), beta, flattened(target))
+            else:
+                update(alpha, source, beta, target)
+
+    return multiply
+
+
 @exported_as_written
 @generic
-def _tiny_batch(alpha: Any, a: Spec, *_: Any) -> Code:
-    scheme = gemm_scheme(a.dtype, a.dtype)
+def _tiny_batch(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Code:
+    # Narrow factors are widened as they are loaded: packing them would cost more than their product.
+    scheme = replace(gemm_scheme(sum_type(a.dtype), sum_type(b.dtype)), a=a.dtype, b=b.dtype)
     tiles, lanes = _tiles_of_each(scheme), scheme.lanes
+    if c.dtype != scheme.sum:
+        tiles = _staged(tiles, scheme.sum)
 
     @jit
     def share(
@@ -155,15 +201,17 @@ _by_tiles, _one_by_one = deferred(_tiny_batch), deferred(_any_batch)
 @generic
 def gemm_batch(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Code:
     """`gemm_batch(alpha, a, b, beta, c, count, steps)`: `gemm` on matrices that are `steps` bytes apart."""
-    can_be_tiny = reads_in_place(a, b, c)
+    can_be_tiny, can_swap = not b.dtype.packed, a.dtype == b.dtype
 
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
         if can_be_tiny:
             if max(c.rows, c.cols, a.cols) <= TINY:
-                if c.col_stride != c.dtype.itemsize:
-                    a, b, c, steps = transposed(b), transposed(a), transposed(c), (steps[1], steps[0], steps[2])
                 if has_contiguous_rows(c):
                     return _by_tiles(alpha, a, b, beta, c, count, steps)
+                if can_swap:
+                    if has_contiguous_rows(transposed(c)):
+                        swapped = steps[1], steps[0], steps[2]
+                        return _by_tiles(alpha, transposed(b), transposed(a), beta, transposed(c), count, swapped)
         return _one_by_one(alpha, a, b, beta, c, count, steps)
 
     return multiply

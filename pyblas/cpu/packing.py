@@ -9,7 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from pyblas.core.dtypes import FLOAT32, FLOAT64, DType
+from pyblas.core.dtypes import FLOAT32, FLOAT64, INT8, DType
 from pyblas.core.lanes import Value, lane_type, vector_type
 from pyblas.core.views import Matrix, Spec, ceil_div, round_up
 from pyblas.cpu.elements import load, store
@@ -73,7 +73,7 @@ def step_copier(dtype: DType, layout: Layout) -> Code:
 
 def square_copier(dtype: DType, layout: Layout, side: int) -> Code:
     """`copy(source, stride, lines, target, count)`: `side` steps of a panel whose lines run along k."""
-    unit = {2: INT16, 4: FLOAT32}.get(layout.word, FLOAT64)  # shuffles move whole words, or parts of long ones
+    unit = {1: INT8, 2: INT16, 4: FLOAT32}.get(layout.word, FLOAT64)  # shuffles move whole words, or parts of long ones
     units, width = layout.word // unit.itemsize, layout.width
 
     def emit(_: Context, builder: ir.IRBuilder, *values: Value) -> None:

@@ -204,6 +204,14 @@ def _emit_result(context: Context, builder: ir.IRBuilder, kind: Any, view: ir.Va
     return array._getvalue()
 
 
+def _lean(context: Context, builder: ir.IRBuilder, kind: types.Type, value: ir.Value) -> ir.Value:
+    """An argument with the fields that no adapter reads left undefined, so that passing them costs nothing."""
+    if isinstance(kind, types.Array):
+        for field in map(context.data_model_manager[kind].get_field_position, ("parent", "nitems", "itemsize")):
+            value = builder.insert_value(value, value.type.elements[field](ir.Undefined), field)
+    return value
+
+
 @cache
 def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
     """The signature of a call, and its lowering."""
@@ -219,7 +227,8 @@ def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
         adapter = emit_address(context, builder, outcome(packed), _adapter, routine, args)
         answer = cgutils.alloca_once_value(builder, context.get_constant_null(outcome))
         with builder.if_then(cgutils.is_not_null(builder, adapter), likely=True):
-            arguments = [context.make_tuple(builder, packed, values)]
+            lean = [_lean(context, builder, *each) for each in zip(args, values, strict=True)]
+            arguments = [context.make_tuple(builder, packed, lean)]
             builder.store(context.call_conv.call_function(builder, adapter, outcome, [packed], arguments)[1], answer)
         code, message, value = cgutils.unpack_tuple(builder, builder.load(answer), 3)
         failed = builder.or_(cgutils.is_null(builder, adapter), cgutils.is_not_null(builder, code))

@@ -56,6 +56,11 @@ def test_other_dtypes(on, rng, dtype):
         assert_array_equal(on(matmul)(a, b), a @ b, strict=True)
 
 
+def test_tiny_bytes_of_both_signs_with_another_output(on, rng):
+    a, b, out = whole(rng, (500, 5, 7), "uint8"), whole(rng, (500, 7, 3), "int8"), np.empty((500, 5, 4), np.float32)
+    assert_array_equal(on(matmul)(a, b.mT.copy().mT, out[..., 1:]), exact(a, b))
+
+
 def test_two_vectors(on):
     x = np.arange(5.0)
     assert on(matmul)(x, x) == 30
