@@ -28,7 +28,7 @@ MOST_TASK_ROWS = 64
 
 
 class Method(NamedTuple):
-    """The most rows and columns of a block, its length along k, and which factors are packed on the way."""
+    """The most rows and columns of a block, its length along k, and which plain factors get packed."""
 
     rows: int
     cols: int

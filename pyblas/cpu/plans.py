@@ -10,7 +10,7 @@ from pyblas.core.dtypes import operand_types
 from pyblas.core.events import report_kernel
 from pyblas.core.plans import Recipe, Tiling
 from pyblas.core.views import Matrix, Spec, has_contiguous_rows, round_up, transposed
-from pyblas.cpu.blocked import Method, even_share
+from pyblas.cpu.blocked import even_share
 from pyblas.cpu.gemm import TINY, gemm, gemm_general, multiply_by, reads_in_place
 from pyblas.cpu.gemv import gemv, totals_of
 from pyblas.cpu.methods import choose_method, prefers_transpose
@@ -116,9 +116,8 @@ def _tiled(scheme: Scheme, *_: Any) -> Code:
 def _blocked(scheme: Scheme, tiling: Tiling, a: Matrix, b: Matrix, c: Matrix) -> Route:
     if tiling.block:
         method = method_for(scheme, b.dtype, tiling.block)
-        block, numbers = tiling.block, tuple(map(int, method))
-        given: Code = jit(lambda: Method(numbers[0], numbers[1], numbers[2], numbers[3] != 0, numbers[4] != 0))
-        multiply: Code = jit(lambda alpha, a, b, beta, c: _tiled(scheme, alpha, a, b, beta, c, given()))
+        block = tiling.block
+        multiply: Code = jit(lambda alpha, a, b, beta, c: _tiled(scheme, alpha, a, b, beta, c, method))
     else:
         method = choose_method(scheme, a._replace(cols=max(a.cols, 1)), b)
         rows, cols = (

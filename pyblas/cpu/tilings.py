@@ -49,4 +49,4 @@ def method_for(scheme: Scheme, b: DType, block: tuple[int, ...]) -> Method:
     for name, layout, lines, room in [("a", scheme.left, rows, A_BLOCK_BYTES), ("b", scheme.right, cols, B_BYTES)]:
         needed = lines * line_bytes(layout, depth)
         require(needed <= room, "block {} packs {} bytes of {}, and there is room for {}", block, needed, name, room)
-    return Method(rows, cols, depth, True, not b.packed)
+    return Method(rows, cols, depth, True, True)

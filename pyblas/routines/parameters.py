@@ -154,12 +154,13 @@ def _number_reader(takes_complex: bool) -> Code:
             return inexact(py.float_value(value), imag, name)
         if py.small_int(value) >= 0:
             return Number(float(py.small_int(value)), imag, py.small_int(value), name)
-        if py.is_exactly(value, py.python_int()):
-            real = py.as_float(value)
+        if py.is_exactly(value, py.python_int()) or py.is_instance(value, py.numpy_integer()):
+            bits = py.int_bits(value)
+            real = -1.0 if bits == -1 and py.error_occurred() else py.as_float(value)
             if real == -1 and py.error_occurred():
                 py.clear_error()
                 words(tally)[MISMATCH] = 1
-            return Number(real, imag, py.int_bits(value), name)
+            return Number(real, imag, bits, name)
         if py.is_instance(value, py.numpy_floating()):
             real = py.as_float(value)
         elif takes_complex and py.is_instance(value, py.python_complex()):

@@ -80,6 +80,11 @@ def test_each_instruction_and_a_block(rng, instruction):
     assert_array_equal(p(a, b), exact(a, b))
 
 
+def test_a_block_with_a_packed_factor_that_must_be_unpacked(rng):
+    a, b, c = whole(rng, (5, 70), "int8"), whole(rng, (70, 60), "int8"), np.empty((5, 60), ">i4")
+    assert_array_equal(planned(a, pack(b), c, tiling=Tiling(block=(96, 96, 64))), exact(a, b))
+
+
 def test_a_packed_factor_and_an_overlap(rng):
     a = whole(rng, (8, 8), "float32")
     expected = a @ a

@@ -137,3 +137,22 @@ def test_halves_are_summed_in_float32(on, rng, half):
     assert result.dtype == half
     assert_array_equal(result.astype(np.float32), (a @ b).astype(half).astype(np.float32))
     assert_array_equal(on(gemm)(a.astype(half), b.astype(half), np.empty((9, 11), np.float32)), a @ b)
+
+
+def check_widening(multiply, half):
+    """Every 16-bit pattern, through packing and through gemv's loads."""
+    a = np.arange(2**16, dtype=np.uint16).view(half)[:, None]
+    for n in (1, 2):
+        result = multiply(a, np.ones((1, n), half), np.empty((2**16, n), np.float32))
+        assert_array_equal(result[:, :1], a.astype(np.float32))
+
+
+@pytest.mark.parametrize("half", [np.float16, bfloat16])
+def test_halves_are_widened_exactly(on, half):
+    check_widening(on(gemm), half)
+
+
+def test_halves_in_any_layout(on, rng):
+    for (m, n, k), layout in itertools.product([(70, 1, 333), (1, 70, 333), (50, 260, 1401)], LAYOUTS.values()):
+        a, b = whole(rng, (m, k), "float16"), whole(rng, (k, n), "float16")
+        assert_array_equal(on(gemm)(layout(a), layout(b), np.empty((m, n), np.float32)), exact(a, b))

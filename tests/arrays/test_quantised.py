@@ -58,7 +58,7 @@ def test_special_values(on):
 
 def test_parameters_of_other_dtypes(on, rng):
     a, b = whole(rng, (4, 9), "int8"), whole(rng, (9, 3), "int8")
-    given = {"scale_b": rng.random(3), "zero_a": np.arange(-2, 2), "bias": np.arange(3, dtype=np.int32)}
+    given = {"scale_b": rng.random(3), "zero_a": np.arange(-2, 2), "zero_b": np.int8(-1), "bias": np.int32([1, 2, 3])}
     assert_same_bits(on(qgemm)(a, b, **given), quantised(a, b, "float32", **given))
 
 

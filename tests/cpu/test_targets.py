@@ -74,6 +74,7 @@ def test_amx_assembles():
 BYTES = """
     import numpy as np, pyblas
     from pyblas.cpu.target import TARGET
+    from tests.arrays.test_products import check_widening
     from tests.cpu.test_thresholds import check_gemm
     from tests.reference import exact, whole
 
@@ -83,6 +84,8 @@ BYTES = """
             check_gemm(rng, dtype, m, n, k)
         a, b = whole(rng, (m, k), "int8"), whole(rng, (k, n), "int8")
         assert (pyblas.gemm(a, pyblas.pack(b)) == exact(a, b)).all()
+    if not TARGET.reads_float16 and "float32" in DTYPES:
+        check_widening(pyblas.gemm, np.float16)
     print(TARGET.name, TARGET.for_bytes[0])
 """
 
@@ -92,7 +95,7 @@ BYTES = """
     ("cpu", "features", "dtypes", "expected"),
     [
         ("x86-64", "", ["float32", "complex128", "int8"], "plain madd"),
-        ("haswell", "+avx2,+fma", ["float32", "complex128", "int8"], "avx2 madd"),
+        ("haswell", "+f16c,+avx2,+fma", ["float32", "complex128", "int8"], "avx2 madd"),
         ("haswell", "+avx2,+fma,+avxvnni", ["int8"], "avx2 vnni"),
     ],
 )
