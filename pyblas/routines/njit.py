@@ -80,7 +80,7 @@ def _returned_argument(routine: "Routine", args: Types) -> int | None:
 
     The caller then takes its reference itself, where Numba can cancel that against dropping it.
     """
-    outputs = [i for i, kind in enumerate(routine.kinds) if getattr(kind, "is_output", False)]
+    outputs = [i for i, kind in enumerate(routine.kinds) if kind.is_output]
     returns_output = routine.interface.returns_outputs and len(outputs) == 1
     return outputs[0] if returns_output and args[outputs[0]] != types.none else None
 
@@ -217,7 +217,7 @@ def _call(routine: "Routine", args: Types) -> tuple[Any, Any]:
     """The signature of a call, and its lowering."""
     outcome = _adapter(routine, args).result
     pairs = zip(routine.kinds, args, strict=False)
-    outputs = (arg for kind, arg in pairs if getattr(kind, "is_output", False) and arg != types.none)
+    outputs = (arg for kind, arg in pairs if kind.is_output and arg != types.none)
     returned = _returned_argument(routine, args)
     result = _result_type(outcome[2], outputs, routine.interface.order) if returned is None else args[returned]
 
