@@ -1,4 +1,4 @@
-"""A GPU beside cuBLAS, with TF32 off. Sizes are drawn afresh, each result is checked, and times are from CUDA events."""
+"""A GPU beside cuBLAS, with TF32 off. Sizes are drawn afresh, results are checked, and times are from CUDA events."""
 
 import random
 

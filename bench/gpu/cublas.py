@@ -1,4 +1,4 @@
-"""cuBLAS itself, for the routines that PyTorch lacks or calls in a slower way. It sees a row-major matrix transposed."""
+"""cuBLAS itself, for what PyTorch lacks or calls in a slower way. It sees a row-major matrix transposed."""
 
 import ctypes
 from functools import cache

@@ -124,9 +124,9 @@ def _forms(arguments: list[tuple[Any, Any]]) -> tuple[list[Form | None], int]:
         return [None if x is None else kind.form(x) for kind, x in operands], -1
     from pyblas.routines.recording import common_library, gpu_operands
 
-    operands = gpu_operands(arguments)
-    library, gpu = common_library(operands)
-    layouts = {kind: library.layout(x) for kind, x in operands}
+    on_gpu: list[Any] = gpu_operands(arguments)
+    library, gpu = common_library(on_gpu)
+    layouts = {kind: library.layout(x) for kind, x in on_gpu}
     forms = {
         kind: Form(kind.checked(x.dtype, len(x.shape), x.swapped), x.shape, x.strides) for kind, x in layouts.items()
     }
@@ -163,7 +163,8 @@ def plan(
         recipe = _recipe(*forms, *flags, tiling or Tiling(), gpu)  # type: ignore[call-arg, arg-type]
         _planner(recipe).route(recipe)
         made = _plan_for(recipe)
-        made.host_entry(made.bound(tuple(operands), {}))
+        if gpu < 0:
+            made.host_entry([(kind, kind.plain(x)) for kind, x in made.bound((a, b, c), {})])
     except Refusal as refusal:
         raise refusal.by("plan") from None
     return made

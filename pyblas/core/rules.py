@@ -65,7 +65,7 @@ class SweepRule(NamedTuple):
 
 @cache
 def sweep_rule(name: str, dtype: DType) -> SweepRule:
-    """axpby takes (alpha, beta), neither of them 0; scal takes alpha; transform takes a real 2 x 2 matrix by columns."""
+    """axpby takes (alpha, beta), neither of them 0; scal, alpha; and transform, a real 2 x 2 matrix by columns."""
     multiply = times(dtype)
     combine: Code = jit(lambda p, x, q, y: p * x + q * y)
     if dtype.is_complex:

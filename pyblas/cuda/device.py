@@ -21,6 +21,7 @@ from pyblas.core.views import (
     round_up,
     transposed,
 )
+from pyblas.cuda.columns import ColumnProducts
 from pyblas.cuda.epilogue import Scaling
 from pyblas.cuda.gemm.dispatch import add_splits, multiply
 from pyblas.cuda.gemm.panels import RUN
@@ -28,10 +29,12 @@ from pyblas.cuda.gemm.product import ANY, Batch, Product
 from pyblas.cuda.gemm.requests import requested
 from pyblas.cuda.gemm.tilings import Tiles, is_split, offered
 from pyblas.cuda.gemm.tiny import is_tiny, multiply_tiny
-from pyblas.cuda.level1 import Level1
-from pyblas.cuda.level2 import Level2
+from pyblas.cuda.measures import Measures
 from pyblas.cuda.quantised import Dequantising
+from pyblas.cuda.solves import Solves
+from pyblas.cuda.sweeps import Sweeps
 from pyblas.cuda.triangles import Triangles
+from pyblas.cuda.updates import Updates
 from pyblas.jit.errors import require_type
 
 
@@ -39,7 +42,7 @@ def _product(ending: Any, a: Matrix, b: Matrix, c: Matrix) -> Product:
     return Product(ending, Batch(a), Batch(transposed(b)), Batch(c))
 
 
-class Device(Level1, Level2, Triangles):
+class Device(Sweeps, Measures, ColumnProducts, Updates, Solves, Triangles):
     """The matrix products are here, and the rest in its bases."""
 
     offers: tuple[Tiles, ...] = ()  # the tilings to choose among, if not all that the card has
@@ -84,7 +87,7 @@ class Device(Level1, Level2, Triangles):
         total = INT32 if a.cols <= EXACT_DEPTH else INT64
         sums = self._line_sums(a, q.zero_b, total), self._line_sums(transposed(b), q.zero_a, total)
         dtypes = FLOAT32, FLOAT32, a.dtype, b.dtype, FLOAT32
-        aligned = Quantisation(*map(self._aligned, q[:-1], dtypes, (c.rows, c.cols) * 2 + (c.cols,)), q.zero_c)
+        aligned = Quantisation._make([*map(self._aligned, q[:-1], dtypes, (c.rows, c.cols) * 2 + (c.cols,)), q.zero_c])
         product = _product(Dequantising(aligned, sums, (a.dtype, b.dtype, total), a.cols), a, b, c)
         if total == INT32:
             return self._multiply(product)

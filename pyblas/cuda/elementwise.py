@@ -9,7 +9,7 @@ from numba import types
 from pyblas.core.dtypes import DType
 from pyblas.cuda.epilogue import Epilogue, finisher
 from pyblas.cuda.kernel import Kernel, Strided, shape_type, strided_type
-from pyblas.cuda.ptx import GLOBAL, reader, writer
+from pyblas.cuda.ptx.memory import GLOBAL, reader, writer
 from pyblas.cuda.reductions import offset_of_row
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code

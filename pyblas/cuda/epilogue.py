@@ -8,7 +8,9 @@ from numba import types
 
 from pyblas.core.dtypes import DType, scale_type
 from pyblas.core.rounding import output_rule
-from pyblas.cuda.ptx import DIALECT, GLOBAL, reader, writer
+from pyblas.cuda.ptx.arithmetic import DIALECT
+from pyblas.cuda.ptx.basics import tabulated
+from pyblas.cuda.ptx.memory import GLOBAL, reader, writer
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
 
@@ -71,6 +73,18 @@ def finisher(epilogue: Epilogue) -> Code:
         write(address, rule(parameters, value, read(address) if reads(parameters) else zero, row, col))
 
     return device_function(finish)
+
+
+@cache
+def group_rule(epilogue: Epilogue, count: int, late: bool = False) -> Code:
+    """`rule((parameters, sums, olds, row, col))`: the new values of so many neighbours in a row, as a tuple."""
+    rule = epilogue.rule(late)
+
+    def apply(i: int, args: Any) -> Any:
+        parameters, sums, olds, row, col = args
+        return rule(parameters, sums[i], olds[i], row, col + i)
+
+    return tabulated(count, device_function(apply))
 
 
 def factor_type(output: DType) -> Any:

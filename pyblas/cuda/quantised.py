@@ -11,7 +11,8 @@ from pyblas.core.lanes import Value
 from pyblas.core.quantisation import Parameter, Quantisation
 from pyblas.core.rounding import quantised_rule
 from pyblas.cuda.epilogue import Epilogue
-from pyblas.cuda.ptx import DIALECT, asm, operation
+from pyblas.cuda.ptx.arithmetic import DIALECT
+from pyblas.cuda.ptx.basics import asm, operation
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
 from pyblas.jit.system import word

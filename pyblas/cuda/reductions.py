@@ -14,17 +14,10 @@ from pyblas.core.dtypes import INT32, DType, sum_type, total_type
 from pyblas.core.views import row_offset
 from pyblas.cuda.epilogue import Epilogue, factor_type, finisher
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, Strided, View, shape_type, strided_type
-from pyblas.cuda.ptx import (
-    CHUNK,
-    GLOBAL,
-    SHARED,
-    accumulator,
-    exchanger,
-    reader,
-    unrolled,
-    vector_reader,
-    writer,
-)
+from pyblas.cuda.ptx.arithmetic import accumulator
+from pyblas.cuda.ptx.basics import unrolled
+from pyblas.cuda.ptx.memory import CHUNK, GLOBAL, SHARED, reader, vector_reader, writer
+from pyblas.cuda.ptx.messages import exchanger
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
@@ -197,13 +190,8 @@ class ColumnSums(Reduction):
         return device_function(add)
 
     def define(self) -> Code:
-        count, rows, cast, kind, itemsize = (
-            self.count,
-            self.rows,
-            self.total.scalar,
-            self.total.numba,
-            self.total.itemsize,
-        )
+        count, rows, cast, kind = self.count, self.rows, self.total.scalar, self.total.numba
+        itemsize = self.total.itemsize
         unroll = 8
         add, add_single = self._adder(unroll), self._adder(1)
         read, write = reader(self.total, SHARED), writer(self.total, SHARED)

@@ -7,7 +7,7 @@ from pyblas.core import storage
 from pyblas.core.dtypes import DType
 from pyblas.core.storage import Stored
 from pyblas.cuda.kernel import View, integers_type
-from pyblas.cuda.ptx import GLOBAL, reader
+from pyblas.cuda.ptx.memory import GLOBAL, reader
 from pyblas.cuda.toolchain import device_function, for_kernels
 from pyblas.jit.function import Code
 

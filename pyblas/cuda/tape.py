@@ -121,10 +121,10 @@ class Recorder:
         self._words += [0] * (-len(self._words) % (alignment // WORD_BYTES))
         start = symbolic(TAPE, len(self._words) * WORD_BYTES)
         for value in values:
-            is_bytes = isinstance(value, bytes)
-            self._words += (
-                np.frombuffer(value + bytes(-len(value) % WORD_BYTES), np.int64).tolist() if is_bytes else [value]
-            )
+            if isinstance(value, bytes):
+                self._words += np.frombuffer(value + bytes(-len(value) % WORD_BYTES), np.int64).tolist()
+            else:
+                self._words.append(value)
         return start
 
     def call(self, name: str, *args: int) -> None:

@@ -20,7 +20,7 @@ from pyblas.core.views import (
 from pyblas.cuda.elementwise import Fill, Update
 from pyblas.cuda.gemm.product import runs_across
 from pyblas.cuda.kernel import WARP, are_aligned, view
-from pyblas.cuda.ptx import CHUNK
+from pyblas.cuda.ptx.memory import CHUNK
 from pyblas.cuda.queue import Queue
 from pyblas.cuda.reductions import THREADS, ColumnSums, InnerProducts
 

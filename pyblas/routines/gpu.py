@@ -16,7 +16,7 @@ from pyblas.core.quantisation import OUT_OF_RANGE
 from pyblas.core.settings import splits_float32
 from pyblas.cuda.card import card, timed
 from pyblas.cuda.libraries import Layout, Library, library_of
-from pyblas.cuda.ptx import CHUNK
+from pyblas.cuda.ptx.memory import CHUNK
 from pyblas.cuda.tape import FIRST_ARRAY, play, symbolic
 from pyblas.jit.errors import require
 from pyblas.routines import profiling
@@ -45,7 +45,7 @@ def _identifier(kind: type) -> Any:
         return _BY_VALUE
     if issubclass(kind, float | complex | np.inexact):
         return _BY_TEXT
-    return _PACKED if kind is PackedOnGpu else library_of(kind)
+    return _PACKED if kind is PackedOnGpu else library_of(kind)  # type: ignore[arg-type]
 
 
 @dataclass(eq=False)
@@ -80,7 +80,7 @@ class _Call:
         return slot[0]
 
     def run(self, arrays: list[Any], addresses: list[int], workspace: bool = True) -> Any:
-        touching = []
+        touching: list[int] = []
         for i, j, low, high in self.windows:
             if low < addresses[j] - addresses[i] < high:
                 touching += i, j
@@ -110,10 +110,8 @@ class _Call:
     def _filled(self, result: Any, owners: list[Any], stream: Any) -> Any:
         if type(result) is not Place:
             return tuple(self._filled(each, owners, stream) for each in result) if type(result) is tuple else result
-        array, then = owners[result.index], result.on_host
-        return (
-            np.asarray(then.function(self.library.to_host(array, stream)[()], then.argument)).item() if then else array
-        )
+        array, then = owners[result.index], result.then
+        return np.asarray(then(self.library.to_host(array, stream)[()])).item() if then else array
 
 
 class GpuEntry:

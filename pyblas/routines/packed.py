@@ -68,8 +68,8 @@ class PackedOnGpu:
     def __init__(self, storage: Any, shape: Shape, strides: Shape) -> None:
         from pyblas.cuda.libraries import library_of  # host calls load no CUDA
 
-        self.library: Any = library_of(type(storage))  # type: ignore[arg-type]
-        self.array, self.shape = self.library.strided(storage, shape, strides), shape
+        library: Any = library_of(type(storage))  # type: ignore[arg-type]
+        self.library, self.array, self.shape = library, library.strided(storage, shape, strides), shape
         self.dtype, self.nbytes = storage.dtype, int(storage.nbytes)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Running a front end on GPU arrays, in the interpreter and at symbolic addresses, to record what it queues."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from pyblas.core.events import Work, latest
@@ -29,7 +30,7 @@ class Recording(NamedTuple):
 
 class Place(NamedTuple):
     index: int  # type: ignore[assignment]
-    on_host: OnHost | None = None
+    then: Code | None = None  # what to make of its value on the host, if that is the result
 
 
 def gpu_operands(arguments: Sequence[tuple[Kind, Any]]) -> list[tuple[Kind, Any]]:
@@ -56,9 +57,13 @@ def common_library(operands: Sequence[tuple[Kind, Any]]) -> tuple[Library, int]:
     return library, library.ordinal(example)
 
 
+def _applied(function: Code, argument: Any, value: Any) -> Any:
+    return function(value, argument)
+
+
 def _places(result: Any) -> Any:
     if isinstance(result, OnHost):
-        return Place(result.array.owner, result._replace(array=None))
+        return Place(result.array.owner, partial(_applied, result.function, result.argument))
     if isinstance(result, Array):
         return Place(result.owner)
     return tuple(map(_places, result)) if isinstance(result, tuple) else result
@@ -73,7 +78,7 @@ def _kernel_name(device: Device) -> str:
 def record(
     front_end: Code,
     arguments: Sequence[tuple[Kind, Any]],
-    operands: dict[str, tuple[Any, int]],
+    operands: Mapping[str, tuple[Any, int]],
     ordinal: int,
     workspace: bool,
 ) -> Recording:
@@ -90,15 +95,8 @@ def record(
     latest.work = None
     result = _places(front_end(*[view(kind, value) for kind, value in arguments]))
     ranges = [(names.index(each[0]), *each) for each in device.ranges]
-    returned = [
-        each.index
-        for each in ([result] if isinstance(result, Place) or not isinstance(result, tuple) else result)
-        if isinstance(each, Place)
-    ]
-    written = [
-        names.index(kind.name)
-        for kind, _ in arguments
-        if kind.name in operands and (kind.is_output or names.index(kind.name) in returned)
-    ]
+    returned = [each.index for each in (result if type(result) is tuple else [result]) if isinstance(each, Place)]
+    outputs = [kind.name for kind, _ in arguments if kind.is_output]
+    written = [i for i, name in enumerate(names) if name in outputs or i in returned]
     work = latest.work and latest.work._replace(kernel=latest.work.kernel or _kernel_name(device))
     return Recording(device.recorder.tape(), device.allocations, ranges, work, written, result)

@@ -36,7 +36,7 @@ def test_every_default_tiling(generation, dtype, tiles):
     dtype = DType(dtype)
     forms = [Form(dtype, True, 16, tiles.warps < 8)] * 2
     epilogue = Epilogue(sum_type(dtype), output_types(dtype, dtype)[0], True)
-    feed = feed_for(tiles, *forms, False, False, CARDS[generation])
+    feed = feed_for(tiles, forms, False, False, CARDS[generation])
     binary = assembled(Gemm(feed, epilogue, 16 // epilogue.total.itemsize), generation)
     assert INSTRUCTIONS[tiles.instruction] in binary.ptx
     assert ("cp.async.bulk.tensor" in binary.ptx) == (generation == HOPPER)
@@ -101,5 +101,5 @@ def test_every_tiling_fits_a_card_with_little_shared_memory():
     for generation in TURING, (8, 9):
         for dtype in map(DType, ["float32", "float64", "complex64", "complex128", "int8", "float16"]):
             for tiles in offered(dtype, generation):
-                feed = feed_for(tiles, *[Form(dtype, True, 16)] * 2, False, False, CARDS[generation])
+                feed = feed_for(tiles, [Form(dtype, True, 16)] * 2, False, False, CARDS[generation])
                 assert feed.shared_bytes <= CARDS[generation].shared_bytes, (dtype, tiles)

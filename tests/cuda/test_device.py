@@ -177,7 +177,7 @@ def test_a_failed_check_queues_nothing(driver):
         ("f4", Tiling((256, 256, 16), (128, 128)), "would take 512 registers"),
         ("f4", Tiling((256, 128, 256), (64, 64)), "bytes of shared memory"),
         ("i1", Tiling((64, 64, 64), (32, 32), "mma"), "mma takes 128 values of k at a time"),
-        ("i1", Tiling((128, 64, 128), (32, 32), "wgmma"), "wgmma needs a block of 64 or 128 rows"),
+        ("i1", Tiling((128, 64, 128), (32, 32), "wgmma"), "wgmma's tile must be 16 whole rows"),
     ],
 )
 def test_a_tiling_that_cannot_run(driver, dtype, tiling, message):
@@ -205,7 +205,7 @@ def test_a_packed_factor_is_read_in_place(driver):
     for _ in range(2):
         gemm(a, weights)
     assert driver.names == ["Gemm"] * 2
-    with pytest.raises(TypeError, match="but a is a numpy.ndarray on the host"):
+    with pytest.raises(TypeError, match=r"but a is a numpy\.ndarray on the host"):
         gemm(a.host, weights)
     with pytest.raises(TypeError, match="a must be a CuPy, PyTorch or Numba array"):
         gemm(weights, weights)

@@ -18,7 +18,16 @@ pytestmark = pytest.mark.gpu
 TURING, AMPERE, HOPPER = GENERATIONS = (7, 5), (8, 0), (9, 0)
 DTYPES = [*FLOATS, "int8", "float16", "bfloat16"]
 ORDERS = list(itertools.product("CF", repeat=2))
-SHAPES = [(4, 4, 4), (63, 65, 17), (128, 256, 128), (272, 144, 208), (260, 516, 1300), (1153, 515, 519)]
+SHAPES = [
+    (4, 4, 4),
+    (70, 90, 1),
+    (1, 90, 70),
+    (63, 65, 17),
+    (128, 256, 128),
+    (272, 144, 208),
+    (260, 516, 1300),
+    (1153, 515, 519),
+]
 
 
 def padded(a, order):

@@ -10,7 +10,8 @@ from pyblas.cuda.gemm.feeds import REGISTERS, Feed
 from pyblas.cuda.gemm.panels import SWIZZLE, Panel
 from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx import CHUNK, clamped, locate_shared, statement, unrolled
+from pyblas.cuda.ptx.basics import clamped, statement, unrolled
+from pyblas.cuda.ptx.memory import CHUNK, locate_shared
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 

@@ -13,7 +13,8 @@ from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.gemm.storing import storer
 from pyblas.cuda.gemm.tma import await_earlier
 from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type, shape_type
-from pyblas.cuda.ptx import reader, unrolled
+from pyblas.cuda.ptx.basics import unrolled
+from pyblas.cuda.ptx.memory import reader
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
@@ -70,12 +71,8 @@ class AddSplits(Kernel):
         return self.epilogue.parameters, VIEW, VIEW, types.int64, types.int64, shape_type(2)
 
     def define(self) -> Code:
-        read, finish, cast, zero = (
-            reader(self.sum),
-            finisher(self.epilogue),
-            self.epilogue.total.scalar,
-            self.sum.scalar(0),
-        )
+        read, finish, cast = reader(self.sum), finisher(self.epilogue), self.epilogue.total.scalar
+        zero = self.sum.scalar(0)
 
         @device_function
         def add_one(i: int, total: Any, run: tuple[int, int, int]) -> Any:
@@ -89,10 +86,8 @@ class AddSplits(Kernel):
             matrix, place = divmod(cuda.blockIdx.x * cuda.blockDim.x + cuda.threadIdx.x, splits.cols)
             row, col = divmod(place, c.cols)
             if matrix < count and band[0] <= col - row <= band[1]:
-                total, start = (
-                    cast(0),
-                    splits.address + matrix * splits.rows * splits.row_stride + place * splits.col_stride,
-                )
+                total = cast(0)
+                start = splits.address + matrix * splits.rows * splits.row_stride + place * splits.col_stride
                 for i in range(0, splits.rows, unroll):
                     total = add_several(total, (start + i * splits.row_stride, splits.row_stride, splits.rows - i))
                 finish(parameters, total, c.address + matrix * step + row * c.row_stride + col * c.col_stride, row, col)

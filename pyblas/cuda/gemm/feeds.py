@@ -6,7 +6,7 @@ from typing import Any
 from pyblas.cuda.gemm.schedule import Grid, part, task_finder
 from pyblas.cuda.gemm.tiles import WarpTile
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx import fresh_block, fresh_thread
+from pyblas.cuda.ptx.basics import fresh_block, fresh_thread
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 

@@ -12,7 +12,8 @@ from llvmlite import ir
 from pyblas.core.lanes import Value
 from pyblas.cuda.gemm.tiles import Slabs, WarpTile
 from pyblas.cuda.kernel import WARP
-from pyblas.cuda.ptx import CHUNK, SHARED, load, multiply_add, word_type
+from pyblas.cuda.ptx.arithmetic import multiply_add, word_type
+from pyblas.cuda.ptx.memory import CHUNK, SHARED, load
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
 

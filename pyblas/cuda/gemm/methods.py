@@ -39,11 +39,7 @@ RATES = {
     (10, 0): Rates(105, 58, 230, 920, 58, 24),
 }
 GRAPHICS_CARD = Rates(80, 1.8, 230, 230, 1.8, 4)
-LAUNCH, TASK, PACKED_TILE = (
-    3200,
-    700,
-    600,
-)  # cycles: for a launch or a cluster's start, a task's start, and a `Pack`'s block
+LAUNCH, TASK, PACKED_TILE = 3200, 700, 600
 STORED, FED = 12, 56  # per cycle and multiprocessor: sums that are stored, and bytes that come from L2
 
 

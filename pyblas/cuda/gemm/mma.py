@@ -9,7 +9,8 @@ from pyblas.core.dtypes import FLOAT64
 from pyblas.core.lanes import I32, Value
 from pyblas.cuda.gemm.fragments import PAIRS_OF_PIECES, Fragments, spelt
 from pyblas.cuda.gemm.panels import RUN, SWIZZLE, Panel
-from pyblas.cuda.ptx import CHUNK, FLOAT, SHARED, asm, load, shared_location
+from pyblas.cuda.ptx.basics import FLOAT, asm
+from pyblas.cuda.ptx.memory import CHUNK, SHARED, load, shared_location
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD
@@ -90,7 +91,7 @@ class Mma(_Warp):
 
 @dataclass(frozen=True)
 class DoubleMma(_Warp):
-    """float64 and complex128. A lane may take any values of k that its neighbours do not, if it does so for both factors."""
+    """float64 and complex128. The lanes may share out the values of k in any way that is the same for a and b."""
 
     wide: bool  # whether the card multiplies 16 x 8 x 8 at once, and not just 8 x 8 x 4
 

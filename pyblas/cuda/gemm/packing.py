@@ -17,21 +17,10 @@ from pyblas.core.views import Matrix, ceil_div, round_up
 from pyblas.cuda.gemm.panels import PIECE_BYTES, PIECES, RUN
 from pyblas.cuda.gemm.staging import Stage
 from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type
-from pyblas.cuda.ptx import (
-    CHUNK,
-    FLOAT,
-    GLOBAL,
-    SHARED,
-    divide,
-    lanes_of,
-    load,
-    narrowed,
-    negated,
-    operation,
-    store,
-    widened,
-    word_type,
-)
+from pyblas.cuda.ptx.arithmetic import negated, word_type
+from pyblas.cuda.ptx.basics import FLOAT, divide, lanes_of, operation
+from pyblas.cuda.ptx.halves import narrowed, widened
+from pyblas.cuda.ptx.memory import CHUNK, GLOBAL, SHARED, load, store
 from pyblas.cuda.toolchain import Launch, cuda
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pyblas.core.dtypes import DType
-from pyblas.cuda.ptx import CHUNK
+from pyblas.cuda.ptx.memory import CHUNK
 from pyblas.jit.function import Code
 
 RUN = 128  # bytes: one from each bank
@@ -15,7 +15,7 @@ PIECES, PIECE_BYTES = 3, 64  # a split factor's lines are records: a run of each
 class Panel:
     """`lines` lines of a factor.
 
-    If they lie `along_k`, each has one run per plane. If not, a run crosses lines, and a box has one run per value of k.
+    If they lie `along_k`, each has one run per plane. If not, a run crosses lines, and a box has one for each k.
     """
 
     dtype: DType

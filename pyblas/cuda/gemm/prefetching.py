@@ -8,7 +8,7 @@ from numba import types
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
 from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx import CHUNK
+from pyblas.cuda.ptx.memory import CHUNK
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 

@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 
 from pyblas.core.views import Matrix, block, transposed
 from pyblas.cuda.gemm.tilings import Form
-from pyblas.cuda.ptx import CHUNK
+from pyblas.cuda.ptx.memory import CHUNK
 
 ANY = 1 << 48  # more than any side
 
 
 def runs_across(a: Matrix) -> bool:
     """Whether the neighbours of an element in memory are in its row."""
-    return a.rows == 1 or (a.cols > 1 and abs(a.col_stride) <= abs(a.row_stride))
+    if a.cols == 1:  # its stride may mean nothing
+        return a.rows == 1 or a.col_stride == a.dtype.itemsize < abs(a.row_stride)
+    return a.rows == 1 or abs(a.col_stride) <= abs(a.row_stride)
 
 
 class Batch(NamedTuple):
@@ -52,6 +54,16 @@ class Batch(NamedTuple):
         length, pitch = runs.cols * runs.dtype.itemsize, runs.row_stride
         in_range = max(length, runs.rows) < 1 << 30 and length <= pitch < 1 << 40 and 0 <= self.step < 1 << 40
         return self.is_contiguous and self.alignment == CHUNK and pitch % CHUNK == 0 and in_range
+
+    def has_groups(self, count: int) -> bool:
+        """Whether each row is made of aligned groups of so many neighbours."""
+        first, size = self.first, self.first.dtype.itemsize
+        return (
+            first.col_stride == size
+            and first.cols % count == 0
+            and self.alignment >= min(count * size, CHUNK)
+            and runs_across(first)
+        )
 
     def part(self, matrix: int, *bounds: int) -> "Batch":
         """A block of each matrix from that one on."""

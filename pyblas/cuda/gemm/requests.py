@@ -1,11 +1,13 @@
 """The tilings that a user asks for: completed, or refused with the reason."""
 
+from collections.abc import Iterator
+
 from pyblas.core.dtypes import FLOAT64, DType, sum_type
 from pyblas.core.plans import Tiling
 from pyblas.cuda.card import Card
 from pyblas.cuda.gemm.tilings import Form, Tiles, feed_for, is_split, offered
 from pyblas.cuda.kernel import WARP
-from pyblas.cuda.ptx import CHUNK
+from pyblas.cuda.ptx.memory import CHUNK
 from pyblas.jit.errors import require
 
 MOST_WARPS = 16
@@ -21,34 +23,28 @@ def requested(tiling: Tiling, factor: DType, card: Card) -> tuple[Tiles, ...]:
     if tiling == Tiling():
         return ()
     every = offered(factor, card.target.generation)
-    offers, names = (
-        [tiles for tiles in every if tiling.instruction in (None, tiles.instruction)],
-        {t.instruction: t for t in every},
-    )
-    wanted = " or ".join(map(repr, names))
+    offers = [tiles for tiles in every if tiling.instruction in (None, tiles.instruction)]
+    wanted = " or ".join(dict.fromkeys(repr(tiles.instruction) for tiles in every))
     require(bool(offers), "instruction must be {} for {} on this GPU, not {!r}", wanted, factor, tiling.instruction)
     if matching := tuple(tiles for tiles in offers if _matches(tiling, tiles)):
         return matching
-    like = offers[0]
-    if tiling.tile:
-        (rows, cols, k, *_), (down, across) = (
-            (*tiling.tile, like.block[2]),
-            (4, 1) if like.instruction == "wgmma" else (2, 2),
-        )
-        tiles = Tiles(like.instruction, tiling.block or (down * rows, across * cols, k), (rows, cols))  # type: ignore[arg-type]
-        require(
-            tiling.tile[2:] in ((), tiles.block[2:]),
-            "a warp takes all of a block's k, so {} does not fit {}",
-            tiling.tile,
-            tiles.block,
-        )
-    else:
-        m, n, k = tiling.block or like.block
-        tiles = Tiles(
-            like.instruction, (m, n, k), (16, n) if like.instruction == "wgmma" else tuple(map(min, like.warp, (m, n)))
-        )  # type: ignore[arg-type]
-    _check(tiles, like, factor, card)
+    tiles = _completed(tiling, offers[0])
+    for holds, reason in _rules(tiles, offers[0].block[2], factor, card):
+        require(holds, "{}", reason)
     return (tiles,)
+
+
+def _completed(tiling: Tiling, like: Tiles) -> Tiles:
+    in_groups = like.instruction == "wgmma"
+    if not tiling.tile:
+        m, n, k = tiling.block or like.block
+        return Tiles(
+            like.instruction, (m, n, k), (16, n) if in_groups else (min(m, like.warp[0]), min(n, like.warp[1]))
+        )
+    rows, cols, depth, *_ = *tiling.tile, like.block[2]
+    m, n, k = tiling.block or ((4 * rows, cols, depth) if in_groups else (2 * rows, 2 * cols, depth))
+    require(tiling.tile[2:] in ((), (k,)), "a warp takes all of a block's k, which is {}, not {}", k, depth)
+    return Tiles(like.instruction, (m, n, k), (rows, cols))
 
 
 def _least_warp(tiles: Tiles, factor: DType) -> tuple[int, int]:
@@ -59,42 +55,25 @@ def _least_warp(tiles: Tiles, factor: DType) -> tuple[int, int]:
     return 16, (8 if factor.real == FLOAT64 else 16) // (2 if factor.is_complex else 1)
 
 
-def _check(tiles: Tiles, like: Tiles, factor: DType, card: Card) -> None:
-    (m, n, k), (rows, cols), least = tiles.block, tiles.warp, _least_warp(tiles, factor)
-    require(m % rows == n % cols == 0, "the block {} is not made of whole tiles of {}", tiles.block, tiles.warp)
-    require(
-        rows % least[0] == cols % least[1] == 0,
-        "{}'s tile must be a multiple of {}, not {}",
-        tiles.instruction,
-        least,
-        tiles.warp,
-    )
-    if tiles.instruction == "wgmma":
+def _rules(tiles: Tiles, depth: int, factor: DType, card: Card) -> Iterator[tuple[bool, str]]:
+    """Whether each holds, and what to say if not. Later ones assume the earlier."""
+    name, block, warp, least = tiles.instruction, tiles.block, tiles.warp, _least_warp(tiles, factor)
+    (m, n, k), (rows, cols) = block, warp
+    yield m % rows == n % cols == 0, f"the block {block} is not made of whole tiles of {warp}"
+    yield rows % least[0] == cols % least[1] == 0, f"{name}'s tile must be a multiple of {least}, not {warp}"
+    if name == "wgmma":
         widest = (192 if is_split(factor, tiles) else 256) // (2 if factor.is_complex else 1)
-        fits = m in (64, 128) and n <= widest and tiles.warp == (16, n)
-        require(fits, "wgmma needs a block of 64 or 128 rows and up to {} columns, and a tile of 16 whole rows", widest)
+        yield m in (64, 128) and n <= widest, f"wgmma needs a block of 64 or 128 rows, and up to {widest} columns"
+        yield warp == (16, n), f"wgmma's tile must be 16 whole rows of the block, not {warp}"
     else:
-        require(
-            all(size.bit_count() == 1 for size in (m, n, k, rows, cols)),
-            "the sizes of {} and {} must be powers of two",
-            tiles.block,
-            tiles.warp,
-        )
+        yield all(size.bit_count() == 1 for size in block + warp), f"{block} and {warp} must be powers of two"
     if tiles.on_tensor_cores:
-        require(
-            k == like.block[2],
-            "{} takes {} values of k at a time for {}, not {}",
-            tiles.instruction,
-            like.block[2],
-            factor,
-            k,
-        )
+        yield k == depth, f"{name} takes {depth} values of k at a time for {factor}, not {k}"
     else:
-        least_k = max(CHUNK // factor.value.itemsize, tiles.warps * WARP // min(m, n))
-        require(least_k <= k <= 256, "this block's k must be from {} to 256, not {}", least_k, k)
-    require(tiles.warps <= MOST_WARPS, "the block has {} warps, and the limit is {}", tiles.warps, MOST_WARPS)
-    feed = feed_for(tiles, *[Form(factor, True, CHUNK)] * 2, False, False, card)
-    message = "a thread's sums would take {} registers, and the limit is {}"
-    require(feed.tile.registers <= MOST_REGISTERS, message, feed.tile.registers, MOST_REGISTERS)
-    message = "the block needs {} bytes of shared memory, and this GPU has {}"
-    require(feed.shared_bytes <= card.shared_bytes, message, feed.shared_bytes, card.shared_bytes)
+        shortest = max(CHUNK // factor.value.itemsize, tiles.warps * WARP // min(m, n))
+        yield shortest <= k <= 256, f"this block's k must be from {shortest} to 256, not {k}"
+    yield tiles.warps <= MOST_WARPS, f"the block has {tiles.warps} warps, and the limit is {MOST_WARPS}"
+    feed = feed_for(tiles, [Form(factor, True, CHUNK)] * 2, False, False, card)
+    registers, needed = feed.tile.registers, feed.shared_bytes
+    yield registers <= MOST_REGISTERS, f"a thread's sums would take {registers} registers, of {MOST_REGISTERS} at most"
+    yield needed <= card.shared_bytes, f"the block needs {needed} bytes of shared memory, of {card.shared_bytes}"

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from pyblas.cuda.kernel import View
-from pyblas.cuda.ptx import divide
+from pyblas.cuda.ptx.basics import divide
 from pyblas.cuda.toolchain import device_function, for_kernels
 from pyblas.jit.function import Code, jit
 

@@ -16,20 +16,9 @@ from pyblas.core.dtypes import INT32, DType
 from pyblas.core.lanes import I32, Value
 from pyblas.core.views import ceil_div
 from pyblas.cuda.kernel import View
-from pyblas.cuda.ptx import (
-    CHUNK,
-    GLOBAL,
-    SHARED,
-    asm,
-    clamped,
-    fresh_thread,
-    load,
-    operation,
-    reader,
-    store,
-    word_type,
-    writer,
-)
+from pyblas.cuda.ptx.arithmetic import word_type
+from pyblas.cuda.ptx.basics import asm, clamped, fresh_thread, operation
+from pyblas.cuda.ptx.memory import CHUNK, GLOBAL, SHARED, load, reader, store, writer
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word

@@ -9,22 +9,13 @@ from typing import Any, NamedTuple
 from numba import int32
 
 from pyblas.core.views import ceil_div
-from pyblas.cuda.epilogue import Epilogue
+from pyblas.cuda.epilogue import Epilogue, group_rule
 from pyblas.cuda.gemm.feeds import Feed
 from pyblas.cuda.gemm.schedule import Grid, Task
 from pyblas.cuda.gemm.tiles import Slabs
 from pyblas.cuda.kernel import WARP
-from pyblas.cuda.ptx import (
-    GLOBAL,
-    SHARED,
-    clamped,
-    fresh_thread,
-    fresh_warp,
-    tabulated,
-    unrolled,
-    vector_reader,
-    vector_writer,
-)
+from pyblas.cuda.ptx.basics import clamped, fresh_thread, fresh_warp, unrolled
+from pyblas.cuda.ptx.memory import GLOBAL, SHARED, vector_reader, vector_writer
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
 
@@ -55,15 +46,14 @@ def _within(index: int, start: int, stop: int) -> bool:
 @cache
 def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> Code:
     """`store(parameters, area, lane, window, i, j, whole)`: the slab at (i, j), `count` elements at a time."""
-    total, output, reads, rule = epilogue.total, epilogue.output, epilogue.reading(), epilogue.rule(late=True)
+    total, output, reads = epilogue.total, epilogue.output, epilogue.reading()
+    finish = group_rule(epilogue, count, late=True)
     read_sums, read_old = vector_reader(total, count, SHARED), vector_reader(output, count, GLOBAL, epilogue.aligned)
     write, zero, kind = vector_writer(output, count, epilogue.aligned), output.scalar(0), output.numba
     _, rows, cols, row_step, pitch = slabs
     turns, size, itemsize = ceil_div(rows * cols, WARP * count), total.itemsize, output.itemsize
-    batch, is_even = (
-        min(BATCH * (2 if count * itemsize <= 4 and turns > 8 else 1), turns),
-        rows * cols % (WARP * count) == 0,
-    )
+    batch = min(BATCH * (2 if count * itemsize <= 4 and turns > 8 else 1), turns)
+    is_even = rows * cols % (WARP * count) == 0
 
     @device_function
     def locate(turn: int, lane: int, c: Window, i: int, j: int, whole: bool) -> tuple[int, int, int, int, bool]:
@@ -75,13 +65,6 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> 
         inside = _within(row, c.top, c.bottom) & _within(col, c.left, c.right)
         owned = whole | inside & (not banded or _within(col - row, c.low, c.high + 1))
         return c.row + row, c.col + col, address, down * pitch + across * size, owned & (is_even | (down < rows))
-
-    @device_function
-    def finished(i: int, args: Any) -> Any:
-        parameters, sums, olds, turn, row, col = args
-        return rule(parameters, sums[i], olds[turn, i], row, col + i)
-
-    finish = tabulated(count, finished)
 
     @device_function
     def read_turn(turn: int, _: None, args: Any) -> None:
@@ -97,7 +80,7 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> 
         parameters, area, lane, c, i, j, whole, olds, first = args
         row, col, address, offset, owned = locate(first + turn, lane, c, i, j, whole)
         if owned:
-            write(address, finish((parameters, read_sums(area + offset), olds, turn, row, col)))
+            write(address, finish((parameters, read_sums(area + offset), olds[turn], row, col)))
 
     read_batch, write_batch = unrolled(batch, read_turn), unrolled(batch, write_turn)
 
@@ -138,12 +121,8 @@ def storer(feed: Feed, epilogue: Epilogue, count: int) -> Code:
         (i, j), area = corner(warp), start + warp * slab_bytes
         row, col = task.row + i, task.col + j // spread
         address = c.address + task.output * grid.c_step + row * c.row_stride + col * c.col_stride
-        top, bottom, left, right = (
-            clamped(task.top - row),
-            clamped(c.rows - row),
-            clamped(task.left - col),
-            clamped(c.cols - col),
-        )
+        top, bottom, left = clamped(task.top - row), clamped(c.rows - row), clamped(task.left - col)
+        right = clamped(c.cols - col)
         low, high = clamped(grid.low + row - col), clamped(grid.high + row - col)
         window = Window(address, c.row_stride, c.col_stride, row, col, top, bottom, left, right, low, high)
         in_band = not banded or (low <= 1 - rows and high >= cols - 1)

@@ -11,7 +11,8 @@ from numba.core import cgutils
 from pyblas.core.dtypes import DType
 from pyblas.core.lanes import Value, lane_type
 from pyblas.cuda.kernel import WARP
-from pyblas.cuda.ptx import CHUNK, SHARED, number_of, operation, store
+from pyblas.cuda.ptx.basics import number_of, operation
+from pyblas.cuda.ptx.memory import CHUNK, SHARED, store
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
@@ -20,7 +21,7 @@ from pyblas.jit.system import WORD, word
 class Slabs(NamedTuple):
     """Sums leave a warp's registers through shared memory, in `count` slabs of `rows` x `cols`."""
 
-    count: int
+    count: int  # type: ignore[assignment]
     rows: int
     cols: int
     row_step: int  # the rows of the tile from one row of a slab to the next
@@ -33,7 +34,7 @@ class Slabs(NamedTuple):
 
 @dataclass(frozen=True)
 class WarpTile:
-    """`a` and `b` describe a stage of each factor in shared memory. A warp multiplies `rows` by `cols` of their lines."""
+    """`a` and `b` describe a stage of each factor in shared memory. A warp takes `rows` by `cols` of their lines."""
 
     a: Any
     b: Any

@@ -1,10 +1,12 @@
 """The tilings that the engine offers, and the feed that each one makes on a card."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyblas.core.dtypes import COMPLEX64, FLOAT32, FLOAT64, DType, sum_type
+from pyblas.core.plans import Tiling
 from pyblas.cuda.card import RESERVED_BYTES, Card
 from pyblas.cuda.gemm.copying import Copying
 from pyblas.cuda.gemm.feeds import Feed
@@ -36,6 +38,10 @@ class Tiles(NamedTuple):
     @property
     def on_tensor_cores(self) -> bool:
         return self.instruction in ("mma", "wgmma")
+
+    @property
+    def tiling(self) -> Tiling:
+        return Tiling(self.block, (*self.warp, self.block[2]), self.instruction)
 
     @property
     def warps(self) -> int:
@@ -102,22 +108,18 @@ def is_split(factor: DType, tiles: Tiles) -> bool:
     return tiles.on_tensor_cores and factor in (FLOAT32, COMPLEX64)
 
 
-def plain_instruction(factor: DType) -> str:
-    return "dp4a" if factor.is_8bit else "fma"
-
-
 @cache
 def offered(factor: DType, generation: Capability) -> tuple[Tiles, ...]:
     """Every tiling that the cost model chooses among."""
     size, splits = 4 if factor.is_half else factor.itemsize, factor in (FLOAT32, COMPLEX64)
     plain = [
-        Tiles(plain_instruction(factor), (m, n, depth // size), (rows, cols), efficiency)
+        Tiles("dp4a" if factor.is_8bit else "fma", (m, n, depth // size), (rows, cols), efficiency)
         for m, n, rows, cols, efficiency, depth in _FMA[sum_type(factor).itemsize]
     ]
     if generation < AMPERE or (factor.is_integer and not factor.is_8bit):
         return tuple(plain)
     if factor.real == FLOAT64:
-        tables = {"mma": _DOUBLE_MMA[factor.itemsize]}
+        tables: dict[str, list[Any]] = {"mma": _DOUBLE_MMA[factor.itemsize]}
     else:
         tables = {"mma": _SPLIT_MMA if splits else _MMA}
         tables["wgmma"] = (_SPLIT_WGMMA if splits else _WGMMA) * (generation == HOPPER)
@@ -148,12 +150,12 @@ def _tensor_tile(tiles: Tiles, a: Form, b: Form, conj: bool, generation: Capabil
     return (Wgmma if tiles.instruction == "wgmma" else Mma)(*panels, rows, cols, sums, False)
 
 
-def feed_for(tiles: Tiles, a: Form, b: Form, conj: bool, banded: bool, card: Card) -> Feed:
+def feed_for(tiles: Tiles, forms: Sequence[Form], conj: bool, banded: bool, card: Card) -> Feed:
     """`conj` tells whether to conjugate b. Tensor cores get as many stages as fit, up to what is of use."""
-    generation, (m, n, k) = card.target.generation, tiles.block
+    generation, (a, b), (m, n, k) = card.target.generation, forms, tiles.block
     if not tiles.on_tensor_cores:
-        stages = (Stage(x.dtype, lines, k, tiles.warps * WARP, *x[1:]) for x, lines in ((a, m), (b, n)))
-        return Prefetching(Fma(*stages, *tiles.warp, sum_type(a.dtype), conj), 2, banded)
+        left, right = (Stage(x.dtype, lines, k, tiles.warps * WARP, *x[1:]) for x, lines in ((a, m), (b, n)))
+        return Prefetching(Fma(left, right, *tiles.warp, sum_type(a.dtype), conj), 2, banded)
     tile = _tensor_tile(tiles, a, b, conj, generation)
     feed = Tma(tile, 8, banded, tiles.cluster, tiles.resident) if generation == HOPPER else Copying(tile, 4, banded)
     room = (card.shared_bytes + RESERVED_BYTES) // tiles.resident - RESERVED_BYTES

@@ -7,11 +7,13 @@ from typing import Any
 from numba import types
 
 from pyblas.core.dtypes import DType, sum_type
-from pyblas.core.views import ceil_div, has_contiguous_rows, transposed
-from pyblas.cuda.epilogue import Epilogue
-from pyblas.cuda.gemm.product import Product, runs_across
+from pyblas.core.views import ceil_div, transposed
+from pyblas.cuda.epilogue import Epilogue, group_rule
+from pyblas.cuda.gemm.product import Batch, Product, runs_across
 from pyblas.cuda.kernel import VIEW, Kernel, View, shape_type, view
-from pyblas.cuda.ptx import CHUNK, GLOBAL, accumulator, divide, tabulated, unrolled, vector_reader, vector_writer
+from pyblas.cuda.ptx.arithmetic import accumulator
+from pyblas.cuda.ptx.basics import divide, tabulated, unrolled
+from pyblas.cuda.ptx.memory import CHUNK, GLOBAL, vector_reader, vector_writer
 from pyblas.cuda.queue import Queue
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
@@ -34,44 +36,43 @@ class Tiny(Kernel):
     def parameters(self) -> Sequence[types.Type]:
         return self.epilogue.parameters, VIEW, VIEW, VIEW, shape_type(3), types.int64
 
-    def define(self) -> Code:
-        epilogue, count, aligned, add = (
-            self.epilogue,
-            self.count,
-            self.epilogue.aligned,
-            accumulator(self.a, self.b, self.opposite, False),
-        )
-        read_a, read_b, read_c = (
-            vector_reader(dtype, count, GLOBAL, aligned) for dtype in (self.a, self.b, epilogue.output)
-        )
-        write, reads, rule = vector_writer(epilogue.output, count, aligned), epilogue.reading(), epilogue.rule()
-        zero, nothing = epilogue.total.scalar(0), epilogue.output.scalar(0)
-        zeros, nothings = (
-            tabulated(count, device_function(body)) for body in (lambda i, _: zero, lambda i, _: nothing)
-        )
+    def _summer(self) -> Code:
+        """`add_up(u, v, a, b)`: the sums for the row of a at u, and the lines of b at v."""
+        count, zero, add = self.count, self.epilogue.total.scalar(0), accumulator(self.a, self.b, self.opposite, False)
+        read_a, read_b = (vector_reader(dtype, count, GLOBAL, self.epilogue.aligned) for dtype in (self.a, self.b))
+        zeros = tabulated(count, device_function(lambda i, _: zero))
         add_row = tabulated(count, device_function(lambda i, args: add(args[0], args[1][i], args[2][i])))
-        add_rows = unrolled(
-            count, device_function(lambda p, sums, args: add_row((args[0][p], read_b(args[1] + p * args[2]), sums)))
-        )
-        finish = tabulated(
-            count, device_function(lambda i, args: rule(args[0], args[1][i], args[2][i], args[3], args[4] + i))
-        )
+
+        @device_function
+        def add_step(p: int, sums: Any, args: Any) -> Any:
+            factors, address, stride = args
+            return add_row((factors[p], read_b(address + p * stride), sums))
+
+        add_steps = unrolled(count, add_step)
+
+        def add_up(u: int, v: int, a: View, b: View) -> Any:
+            sums = zeros(0)
+            for _ in range(a.cols // count):
+                sums = add_steps(sums, (read_a(u), v, b.col_stride))
+                u, v = u + count * a.col_stride, v + count * b.col_stride
+            return sums
+
+        return device_function(add_up)
+
+    def define(self) -> Code:
+        count, add_up, output, aligned = self.count, self._summer(), self.epilogue.output, self.epilogue.aligned
+        read, write = vector_reader(output, count, GLOBAL, aligned), vector_writer(output, count, aligned)
+        reads, finish, zero = self.epilogue.reading(), group_rule(self.epilogue, count), output.scalar(0)
+        zeros = tabulated(count, device_function(lambda i, _: zero))
 
         def tiny(parameters: Any, a: View, b: View, c: View, steps: Any, threads: int) -> None:
             rest, group = divide(cuda.grid(1), c.cols // count)
-            (matrix, row), col, sums = divide(rest, c.rows), group * count, zeros(0)
+            (matrix, row), col = divide(rest, c.rows), group * count
             if cuda.grid(1) < threads:
-                u, v = (
-                    a.address + matrix * steps[0] + row * a.row_stride,
-                    b.address + matrix * steps[1] + col * b.row_stride,
-                )
-                for _ in range(a.cols // count):
-                    sums = add_rows(sums, (read_a(u), v, b.col_stride))
-                    u, v = u + count * a.col_stride, v + count * b.col_stride
+                u = a.address + matrix * steps[0] + row * a.row_stride
+                sums = add_up(u, b.address + matrix * steps[1] + col * b.row_stride, a, b)
                 address = c.address + matrix * steps[2] + row * c.row_stride + col * c.col_stride
-                write(
-                    address, finish((parameters, sums, read_c(address) if reads(parameters) else nothings(0), row, col))
-                )
+                write(address, finish((parameters, sums, read(address) if reads(parameters) else zeros(0), row, col)))
 
         return tiny
 
@@ -83,17 +84,15 @@ def is_tiny(product: Product) -> bool:
 
 def multiply_tiny(queue: Queue, product: Product) -> None:
     product = product if runs_across(product.c.first) else product.transposed()
-    (ending, a, b, c, matrices, _), (m, n, k), sums = product, product.sizes, sum_type(product.a.first.dtype)
-    count, rows = CHUNK // sums.itemsize, (a.first, transposed(b.first), c.first)
-    pairs = zip((a, b, c), rows, strict=True)
-    if (n | k) % count or not all(
-        has_contiguous_rows(row) and x.alignment >= min(count * row.dtype.itemsize, CHUNK) for x, row in pairs
-    ):
+    (ending, a, b, c, matrices, _), (m, n, _) = product, product.sizes
+    sums = sum_type(a.first.dtype)
+    count = CHUNK // sums.itemsize
+    if not all(x.has_groups(count) for x in (a, Batch(transposed(b.first), b.step), c)):
         count = 1
-    epilogue, opposite = (
-        ending.epilogue(sums, c.first.dtype, all(x.alignment for x in (a, b, c))),
-        sums.is_complex and a.first.conj != b.first.conj,
+    epilogue = ending.epilogue(sums, c.first.dtype, all(x.alignment for x in (a, b, c)))
+    kernel = Tiny(a.first.dtype, b.first.dtype, sums.is_complex and a.first.conj != b.first.conj, epilogue, count)
+    operands, threads = (
+        (view(a.first), view(b.first), view(c.first), (a.step, b.step, c.step)),
+        matrices * m * n // count,
     )
-    kernel, threads = Tiny(a.first.dtype, b.first.dtype, opposite, epilogue, count), matrices * m * n // count
-    operands = view(a.first), view(b.first), view(c.first), (a.step, b.step, c.step)
     queue.launch(kernel, ceil_div(threads, kernel.launch.threads), ending.parameters(a.first.conj), *operands, threads)

@@ -14,7 +14,8 @@ from pyblas.cuda.gemm.feeds import Feed
 from pyblas.cuda.gemm.panels import RUN, Panel
 from pyblas.cuda.gemm.schedule import Grid
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx import CHUNK, asm, fresh_warp, locate_shared, operation, statement
+from pyblas.cuda.ptx.basics import asm, fresh_warp, operation, statement
+from pyblas.cuda.ptx.memory import CHUNK, locate_shared
 from pyblas.cuda.queue import TensorMap
 from pyblas.cuda.toolchain import AWAIT_EARLIER, TENSOR_MAP_BYTES, Launch, cuda, device_function
 from pyblas.jit.function import Code
@@ -124,13 +125,8 @@ class Tma(Feed):
         return device_function(produce)
 
     def _consumer(self, store: Code) -> Code:
-        tile, cluster, stage_bytes, depth, lag = (
-            self.tile,
-            self.cluster,
-            self.stage_bytes,
-            self.tile.a.depth,
-            self.tile.lag,
-        )
+        tile, cluster, stage_bytes, depth = self.tile, self.cluster, self.stage_bytes, self.tile.a.depth
+        lag = self.tile.lag
         zeros, place, multiply, settle = tile.zeros(), tile.placer(), tile.multiplier(), tile.settler()
         find, advance, arrive = self.task_finder(), self._advancer(), _arrive_at if cluster > 1 else _arrive
 

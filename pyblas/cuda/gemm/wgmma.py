@@ -8,7 +8,8 @@ from numba.core import cgutils
 from pyblas.core.lanes import I32, Value
 from pyblas.cuda.gemm.fragments import PAIRS_OF_PIECES, Fragments, spelt
 from pyblas.cuda.gemm.panels import RUN, Panel
-from pyblas.cuda.ptx import CHUNK, asm, operation, shared_location
+from pyblas.cuda.ptx.basics import asm, operation
+from pyblas.cuda.ptx.memory import CHUNK, shared_location
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD

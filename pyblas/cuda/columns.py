@@ -1,4 +1,4 @@
-"""Products with vectors, and rank updates, over any storage.
+"""Products of full, banded and packed matrices with a vector.
 
 A stored element (i, j) *scatters* if it multiplies x[j] into y[i], and *gathers* if it multiplies x[i] into
 y[j]. In a symmetric matrix it does both. What is not stored is skipped, not taken as 0, since 0 * Inf is NaN.
@@ -12,10 +12,13 @@ from numba import types
 
 from pyblas.core.dtypes import DType
 from pyblas.core.rules import times
-from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, SYMMETRIC, UNIT, Stored, triangle
-from pyblas.core.views import Matrix, ceil_div, dense
+from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, SYMMETRIC, UNIT, Stored
+from pyblas.core.views import ceil_div, dense
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, View, are_aligned, view
-from pyblas.cuda.ptx import GLOBAL, accumulator, clamped, divide, exchanger, reader, writer
+from pyblas.cuda.ptx.arithmetic import accumulator
+from pyblas.cuda.ptx.basics import clamped, divide
+from pyblas.cuda.ptx.memory import GLOBAL, reader, writer
+from pyblas.cuda.ptx.messages import exchanger
 from pyblas.cuda.queue import Queue
 from pyblas.cuda.stored import (
     COLUMNS_TYPE,
@@ -63,13 +66,8 @@ class TileSums(Kernel):
     def define(self) -> Code:
         dtype, side, scatters, gathers = self.dtype, self.side, self.scatters, self.gathers
         read, write, add = reader(dtype, GLOBAL, self.aligned), writer(dtype), accumulator(dtype, dtype, False, False)
-        exchange, conjugate, zero, kind, size = (
-            exchanger(dtype),
-            conjugator(dtype),
-            dtype.scalar(0),
-            dtype.numba,
-            dtype.itemsize,
-        )
+        exchange, conjugate, zero, kind = exchanger(dtype), conjugator(dtype), dtype.scalar(0), dtype.numba
+        size = dtype.itemsize
         count = side // WARP
         batch = 128 // (count * size)  # columns, for 128 bytes in flight per lane
 
@@ -203,94 +201,11 @@ class RowSums(Kernel):
         return row_sums
 
 
-WIDTH = 8  # that a thread takes side by side, in the kernels that write a matrix
-
-
-@device_function
-def _place(rows: int, width: int) -> tuple[int, int]:
-    """A thread's row and first column, if a block is `width` threads tall."""
-    across, down = divide(cuda.blockIdx.x, (rows + width - 1) // width)
-    group, lane = divide(cuda.threadIdx.x, width)
-    return down * width + lane, (across * (THREADS // width) + group) * WIDTH
-
-
-@dataclass(frozen=True)
-class AddOuter(Kernel):
-    """`kernel(alpha, u, v, hermitian, a, width)`: a += alpha * u @ v.T, and if `twice` its mirror image too."""
-
-    dtype: DType
-    aligned: bool
-    twice: bool
-
-    @property
-    def parameters(self) -> Sequence[types.Type]:
-        return self.dtype.numba, VIEW, VIEW, types.int64, COLUMNS_TYPE, types.int64
-
-    def define(self) -> Code:
-        dtype, twice, kind = self.dtype.native, self.twice, self.dtype.numba
-        read, write = reader(self.dtype, GLOBAL, self.aligned), writer(self.dtype, GLOBAL, self.aligned)
-        element, conjugate, zero = element_reader(dtype, self.aligned), conjugator(dtype), dtype.scalar(0)
-        add, multiply = accumulator(dtype, dtype, False, False), for_kernels(times(dtype))
-
-        def add_outer(alpha: Any, u: View, v: View, hermitian: int, a: Columns, width: int) -> None:
-            (i, first), values = _place(a.rows, width), cuda.local.array((WIDTH, 3), kind)
-            start, stop = clamped(i - a.below - first), clamped(min(i + a.above + 1, a.cols) - first)
-            if i >= a.rows or max(start, 0) >= min(stop, WIDTH):
-                return
-            corner, u_i, v_i = address_in(a, i, first), element(u, i), element(v, i) if twice else zero
-            for e in range(WIDTH):
-                j = min(first + e, a.cols - 1)
-                values[e, 0] = read(address_after(a, corner, first, e)) if (start <= e) & (e < stop) else zero
-                values[e, 1], values[e, 2] = element(v, j), element(u, j) if twice else zero
-            for e in range(WIDTH):
-                value = add(multiply(alpha, values[e, 1]), u_i, values[e, 0])
-                if twice:
-                    value = add(conjugate(multiply(alpha, values[e, 2]), hermitian), conjugate(v_i, hermitian), value)
-                if (start <= e) & (e < stop):
-                    write(
-                        address_after(a, corner, first, e), zero + value.real if hermitian and i == first + e else value
-                    )
-
-        return add_outer
-
-
-@dataclass(frozen=True)
-class Expand(Kernel):
-    """`kernel(a, hermitian, first, panel, width)`: whole columns of a symmetric or Hermitian matrix, from `first` on."""
-
-    dtype: DType
-    aligned: bool
-
-    @property
-    def parameters(self) -> Sequence[types.Type]:
-        return COLUMNS_TYPE, types.int64, types.int64, VIEW, types.int64
-
-    def define(self) -> Code:
-        entry, write, conjugate = entry_reader(self.dtype, self.aligned), writer(self.dtype), conjugator(self.dtype)
-        zero, kind = self.dtype.scalar(0), self.dtype.numba
-
-        def expand(a: Columns, hermitian: int, first: int, panel: View, width: int) -> None:
-            (i, left), values = _place(panel.rows, width), cuda.local.array(WIDTH, kind)
-            count = panel.cols - left if i < panel.rows else 0
-            for e in range(WIDTH):
-                j = first + left + e
-                mirrored = i < j if a.below else i > j
-                values[e] = entry(a, j if mirrored else i, i if mirrored else j) if e < count else zero
-            for e in range(WIDTH):
-                j = first + left + e
-                value = conjugate(values[e], hermitian != 0 and (i < j if a.below else i > j) != a.flipped)
-                if e < count:
-                    at = panel.address + i * panel.row_stride + (left + e) * panel.col_stride
-                    write(at, zero + value.real if hermitian and i == j else value)
-
-        return expand
-
-
-def _power_of_two(count: int, most: int) -> int:
+def power_of_two(count: int, most: int) -> int:
     return min(1 << max(count - 1, 0).bit_length(), most)
 
 
-class Level2(Queue):
+class ColumnProducts(Queue):
     def add_product(self, alpha: Any, a: Stored, kind: int, x: int, y: int) -> None:
         dtype, both = a.memory.dtype, kind in (SYMMETRIC, HERMITIAN)
         lengths = (a.rows, a.cols) if a.flipped else (a.cols, a.rows)
@@ -318,19 +233,6 @@ class Level2(Queue):
                 kind == HERMITIAN,
                 view(partials),
             )
-        width = _power_of_two(terms // 8, 8 if side else WARP)
+        width = power_of_two(terms // 8, 8 if side else WARP)
         blocks = ceil_div(lengths[1] * width, THREADS)
         self.launch(RowSums(*fields, side), blocks, alpha, columns(a), kind, *vectors, view(partials), width)
-
-    def _over_matrix(self, kernel: Kernel, rows: int, cols: int, *args: Any) -> None:
-        width = _power_of_two(rows, THREADS)
-        self.launch(kernel, ceil_div(rows, width) * ceil_div(cols, THREADS // width * WIDTH), *args, width)
-
-    def add_outer(self, alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool) -> None:
-        u, v = (v, u) if a.flipped else (u, v)
-        kernel = AddOuter(a.memory.dtype, are_aligned(u, v, a.memory), twice)
-        self._over_matrix(kernel, a.rows, a.cols, alpha, view(u), view(v), hermitian, columns(a))
-
-    def expand(self, a: Matrix, lower: bool, hermitian: bool, first: int, panel: Matrix) -> None:
-        arguments = columns(triangle(a, lower)), hermitian, first, view(panel)
-        self._over_matrix(Expand(a.dtype, are_aligned(a)), panel.rows, panel.cols, *arguments)
