@@ -45,6 +45,13 @@ def gemm(dtype, n, layout, transposing=False):
     return _case(f"gemm {name(dtype)} {layout} {n}", a, b, c, peer, (8 if dtype.is_complex else 2) * n**3)
 
 
+def forced(dtype, instruction, layout):
+    """What cards without `wgmma` run."""
+    a, b, c = _operands(dtype, 4096, 4096, 4096, layout)
+    product, label = pyblas.plan(a, b, c, tiling=pyblas.Tiling(instruction=instruction)), f"{instruction} {name(dtype)} {layout}"
+    return Case(label, lambda: product(a, b, c), _peer(a, b, c), 2 * 4096**3, lambda: wide(a) @ wide(b))
+
+
 def skinny(dtype, m, n, layout):
     a, b, c = _operands(dtype, m, n, n, layout)
     return _case(f"gemm {name(dtype)} {layout} {m} x {n} (bytes)", a, b, c, _peer(a, b, c), b.nbytes)
@@ -117,6 +124,8 @@ def classes(rng):
         for layout in LAYOUTS[:2]
     ]
     table["gemv"] = [(gemv, dtype, out_of_cache(dtype), layout) for dtype in every for layout in "NT"]
+    older = [(int8, "dp4a"), (torch.float32, "fma"), (int8, "mma"), (torch.bfloat16, "mma"), (torch.float32, "mma")]
+    table["other instructions"] = [(forced, *each, layout) for each in older for layout in LAYOUTS]
     table["qgemm"] = [(quantised, n) for n in large()]
     table["batches of 4 to 8"] = [(batch, torch.float32, n) for n in (4, 5, 6, 7, 8)]
     table["batches of 16 to 64"] = [

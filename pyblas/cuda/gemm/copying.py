@@ -8,7 +8,7 @@ from numba import types
 from pyblas.core.views import ceil_div
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
 from pyblas.cuda.gemm.panels import SWIZZLE, Panel
-from pyblas.cuda.gemm.schedule import Grid
+from pyblas.cuda.gemm.schedule import Grid, Task
 from pyblas.cuda.kernel import WARP, View
 from pyblas.cuda.ptx.basics import clamped, statement, unrolled
 from pyblas.cuda.ptx.memory import CHUNK, locate_shared
@@ -74,8 +74,8 @@ class Copying(Feed):
 
         start = self.starter()
 
-        def product(left: View, right: View, grid: Grid) -> Any:
-            a, b, at_a, at_b = start(left, right, grid)
+        def product(left: View, right: View, grid: Grid, task: Task) -> Any:
+            a, b, at_a, at_b = start(left, right, grid, task)
             for ahead in range(stages - 1):
                 fetch(a, b, ahead * depth, ahead * stage_bytes)
             sums, stage, vacant = zeros(), 0, end - stage_bytes

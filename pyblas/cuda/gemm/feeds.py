@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pyblas.cuda.gemm.schedule import Grid, part, task_finder
+from pyblas.core.dtypes import INT64
+from pyblas.cuda.gemm.schedule import Grid, Task, part, task_finder
 from pyblas.cuda.gemm.tiles import WarpTile
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx.basics import fresh_block, fresh_thread
+from pyblas.cuda.ptx.basics import fresh_thread
+from pyblas.cuda.ptx.memory import SHARED, vector_reader, vector_writer
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
 REGISTERS = 1 << 16  # of a multiprocessor
+TASK_BYTES = len(Task._fields) * INT64.itemsize
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class Feed:
 
     @property
     def shared_bytes(self) -> int:
-        return max(self.stages * self.stage_bytes, self.slabs_start + self.tile.warps * self.tile.slabs.bytes)
+        slabs_end = self.slabs_start + self.tile.warps * self.tile.slabs.bytes
+        return max(self.stages * self.stage_bytes, slabs_end) + TASK_BYTES
 
     @property
     def launch(self) -> Launch:
@@ -45,30 +49,37 @@ class Feed:
             tile.a.lines, tile.b.lines // tile.spread, self.launch.cluster, self.whole_tiles, self.banded
         )
 
+    def recaller(self) -> Code:
+        """`recall()`: the block's task. It waits at the end of shared memory, since registers are scarce."""
+        read, at = vector_reader(INT64, len(Task._fields), SHARED), self.shared_bytes - TASK_BYTES
+        return device_function(lambda: Task(*read(at)))
+
     def starter(self) -> Code:
-        """`start(a, b, grid)`: the block's part of each factor, and the thread's place in each one's stage.
+        """`start(a, b, grid, task)`: the block's part of each factor, and the thread's place in each one's stage."""
+        place, spread = self.tile.placer(), self.tile.spread
 
-        A second call works them out anew, so that they need not be kept in registers.
-        """
-        find, place, spread = self.task_finder(), self.tile.placer(), self.tile.spread
-
-        def start(a: View, b: View, grid: Grid) -> tuple[View, View, int, int]:
-            task, (at_a, at_b) = find(grid, fresh_block(), 0), place(*divmod(fresh_thread(), WARP))
+        def start(a: View, b: View, grid: Grid, task: Task) -> tuple[View, View, int, int]:
+            at_a, at_b = place(*divmod(fresh_thread(), WARP))
             return part(a, grid.a_step, task, task.row), part(b, grid.b_step, task, task.col * spread), at_a, at_b
 
         return device_function(start)
 
     def product(self) -> Code:
-        """`product(a, b, grid)`: a thread's sums."""
+        """`product(a, b, grid, task)`: a thread's sums."""
         raise NotImplementedError
 
     def runner(self, store: Code) -> Code:
         """`run(a, b, grid, result)`: a block's tasks, each of which ends in `store(result, grid, task, sums)`."""
-        find, product = self.task_finder(), self.product()
+        find, recall, product = self.task_finder(), self.recaller(), self.product()
+        keep, at = vector_writer(INT64, len(Task._fields), SHARED), self.shared_bytes - TASK_BYTES
 
         def run(a: View, b: View, grid: Grid, result: Any) -> None:
-            sums = product(a, b, grid)
+            task = find(grid, cuda.blockIdx.x, 0)
+            if cuda.threadIdx.x == 0:
+                keep(at, task[:])
             cuda.syncthreads()
-            store(result, grid, find(grid, fresh_block(), 0), sums)
+            sums = product(a, b, grid, task)
+            cuda.syncthreads()
+            store(result, grid, recall(), sums)
 
         return device_function(run)

@@ -6,7 +6,7 @@ from typing import Any
 from numba import types
 
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
-from pyblas.cuda.gemm.schedule import Grid
+from pyblas.cuda.gemm.schedule import Grid, Task
 from pyblas.cuda.kernel import WARP, View
 from pyblas.cuda.ptx.memory import CHUNK
 from pyblas.cuda.toolchain import Launch, cuda, device_function
@@ -34,13 +34,14 @@ class Prefetching(Feed):
         a_shape, b_shape = (a_stage.chunks, 4), (b_stage.chunks, 4)
         b_start, both = a_stage.bytes, self.stage_bytes
 
-        start = self.starter()
+        start, recall = self.starter(), self.recaller()
+        in_chunks = device_function(lambda a, b: a.cols // depth * depth if a_fits(a) and b_fits(b) else 0)
 
-        def product(left: View, right: View, grid: Grid) -> Any:
-            a, b, at_a, at_b = start(left, right, grid)
+        def product(left: View, right: View, grid: Grid, task: Task) -> Any:
+            a, b, at_a, at_b = start(left, right, grid, task)
             sums, stage = zeros(), 0
             from_a, from_b = cuda.local.array(a_shape, types.int32), cuda.local.array(b_shape, types.int32)
-            whole = a.cols // depth * depth if a_fits(a) and b_fits(b) else 0
+            whole = in_chunks(a, b)
             (source_a, to_a), (source_b, to_b) = find_a(a, cuda.threadIdx.x, 0), find_b(b, cuda.threadIdx.x, 0)
             source_a, source_b = source_a + a.address, source_b + b.address
             if whole:
@@ -56,8 +57,8 @@ class Prefetching(Feed):
                 fetch_b(b, source_b, from_b)
                 sums = multiply(sums, stage, at_a, at_b)
                 stage = both - stage
-            a, b, at_a, at_b = start(left, right, grid)
-            for k in range(whole, a.cols, depth):
+            a, b, at_a, at_b = start(left, right, grid, recall())
+            for k in range(in_chunks(a, b), a.cols, depth):
                 copy_a(a, k, stage)
                 copy_b(b, k, stage + b_start)
                 cuda.syncthreads()

@@ -49,7 +49,7 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> 
     total, output, reads = epilogue.total, epilogue.output, epilogue.reading()
     finish = group_rule(epilogue, count, late=True)
     read_sums, read_old = vector_reader(total, count, SHARED), vector_reader(output, count, GLOBAL, epilogue.aligned)
-    write, zero, kind = vector_writer(output, count, epilogue.aligned), output.scalar(0), output.numba
+    write, zero, kind = vector_writer(output, count, GLOBAL, epilogue.aligned), output.scalar(0), output.numba
     _, rows, cols, row_step, pitch = slabs
     turns, size, itemsize = ceil_div(rows * cols, WARP * count), total.itemsize, output.itemsize
     batch = min(BATCH * (2 if count * itemsize <= 4 and turns > 8 else 1), turns)

@@ -61,7 +61,7 @@ class Tiny(Kernel):
 
     def define(self) -> Code:
         count, add_up, output, aligned = self.count, self._summer(), self.epilogue.output, self.epilogue.aligned
-        read, write = vector_reader(output, count, GLOBAL, aligned), vector_writer(output, count, aligned)
+        read, write = vector_reader(output, count, GLOBAL, aligned), vector_writer(output, count, GLOBAL, aligned)
         reads, finish, zero = self.epilogue.reading(), group_rule(self.epilogue, count), output.scalar(0)
         zeros = tabulated(count, device_function(lambda i, _: zero))
 

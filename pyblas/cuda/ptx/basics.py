@@ -93,16 +93,13 @@ def statement(text: str, *args: types.Type) -> Code:
     return operation(types.none, args, emit)
 
 
-def _fresh(register: str, mask: int) -> Code:
-    def emit(builder: ir.IRBuilder) -> Value:
-        index = builder.asm(ir.FunctionType(I32, []), f"mov.u32 $0, %{register};", "=r", [], side_effect=True)
-        return builder.zext(builder.and_(index, I32(mask)), WORD)
-
-    return operation(word, [], emit)
+def _read_thread(builder: ir.IRBuilder) -> Value:
+    index = builder.asm(ir.FunctionType(I32, []), "mov.u32 $0, %tid.x;", "=r", [], side_effect=True)
+    return builder.zext(builder.and_(index, I32(1023)), WORD)
 
 
-# threadIdx.x and blockIdx.x, read anew. What follows from them cannot be computed early and kept in scarce registers.
-fresh_thread, fresh_block = _fresh("tid.x", 1023), _fresh("ctaid.x", 2**31 - 1)
+# threadIdx.x, read anew. What follows from it cannot be computed early and kept in scarce registers.
+fresh_thread = operation(word, [], _read_thread)
 
 
 def _read_warp(builder: ir.IRBuilder) -> Value:

@@ -88,11 +88,11 @@ def vector_reader(dtype: DType, count: int, space: int = GLOBAL, aligned: bool =
 
 
 @cache
-def vector_writer(dtype: DType, count: int, aligned: bool = True) -> Code:
-    """`write(address, values)`: a tuple of `count` elements to global memory, in one store."""
+def vector_writer(dtype: DType, count: int, space: int = GLOBAL, aligned: bool = True) -> Code:
+    """`write(address, values)`: a tuple of `count` elements, in one store."""
 
     def emit(builder: ir.IRBuilder, address: Value, values: Value) -> None:
         align = _alignment(dtype, count, aligned)
-        store(builder, GLOBAL, (address, 0), dtype, cgutils.unpack_tuple(builder, values), align)
+        store(builder, space, (address, 0), dtype, cgutils.unpack_tuple(builder, values), align)
 
     return operation(types.none, [word, types.UniTuple(dtype.numba, count)], emit)
