@@ -163,7 +163,8 @@ def plan(
         recipe = _recipe(*forms, *flags, tiling or Tiling(), gpu)  # type: ignore[call-arg, arg-type]
         _planner(recipe).route(recipe)
         made = _plan_for(recipe)
-        made.host_entry(made.bound(tuple(operands), {}))
+        if gpu < 0:
+            made.host_entry([(kind, kind.plain(x)) for kind, x in made.bound((a, b, c), {})])
     except Refusal as refusal:
         raise refusal.by("plan") from None
     return made
