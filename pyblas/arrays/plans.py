@@ -124,9 +124,9 @@ def _forms(arguments: list[tuple[Any, Any]]) -> tuple[list[Form | None], int]:
         return [None if x is None else kind.form(x) for kind, x in operands], -1
     from pyblas.routines.recording import common_library, gpu_operands
 
-    operands = gpu_operands(arguments)
-    library, gpu = common_library(operands)
-    layouts = {kind: library.layout(x) for kind, x in operands}
+    on_gpu: list[Any] = gpu_operands(arguments)
+    library, gpu = common_library(on_gpu)
+    layouts = {kind: library.layout(x) for kind, x in on_gpu}
     forms = {
         kind: Form(kind.checked(x.dtype, len(x.shape), x.swapped), x.shape, x.strides) for kind, x in layouts.items()
     }
