@@ -35,11 +35,12 @@ def warm(letters: str) -> None:
         for routine in vars(module).values()
         for dtype in dtypes
         if isinstance(routine, Routine) and routine.kinds and routine.kinds[0].dtype in (None, dtype)
+        if routine is not pyblas.qgemm  # it takes no floats
     ]
     for routine, dtype in (progress := tqdm(calls, unit="routine")):
         progress.set_description(f"{routine.__name__} {dtype}".ljust(24))
         for with_output in (False, True):
-            with suppress(ValueError, TypeError):  # qgemm takes no floats
+            with suppress(ValueError):
                 routine(
                     *(
                         _example(kind, dtype, with_output)
@@ -49,6 +50,7 @@ def warm(letters: str) -> None:
     for dtype in dtypes:
         a = np.ones((SIDE, SIDE), dtype.name)
         pyblas.gemm(a, a[:, :1])
+    pyblas.qgemm(*np.ones((2, SIDE, SIDE), np.int8))
     print(f"Compiled code is in {FOLDER}")
 
 

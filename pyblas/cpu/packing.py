@@ -20,7 +20,6 @@ from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import WORD, word
 
-SIDE = 8  # of the largest square that is transposed in registers
 STREAMS = 16  # runs of memory that are read at once: as many as hardware prefetchers follow
 
 
@@ -107,9 +106,9 @@ def offset_in_panel(layout: Layout, *_: int) -> Code:
 def pack(layout: Layout, lines: Spec, target: Any) -> Code:
     """Copy the rows of the matrix `lines` into the panels `target`."""
     dtype, packed, group, width = lines.dtype, layout.dtype, layout.group, layout.width
-    step, side = width * layout.word, min(layout.lanes, SIDE, layout.multiple // group)
+    step, side = width * layout.word, min(layout.lanes, layout.multiple // group, 16 if width >= 16 else 8)
     copy_step, copy_square = step_copier(dtype, layout), square_copier(dtype, layout, side)
-    at_once, shift, cast = min(max(STREAMS // group, 1), SIDE), shift_of(dtype, layout), packed.scalar
+    at_once, shift, cast = max(STREAMS // max(group, 2), 1), shift_of(dtype, layout), packed.scalar
     converted: Code = jit(lambda value: cast(value + shift)) if shift else jit(lambda value: value)
 
     @jit

@@ -137,7 +137,8 @@ def test_cached_parallel_functions(python, tmp_path):
 def _one_per_front_end():
     routines = [each for module in (pyblas, blas, cblas) for each in vars(module).values() if isinstance(each, Routine)]
     usable = [each for each in routines if each.kinds and each.kinds[0].dtype in (None, FLOAT64, COMPLEX128)]
-    return [each for each in {each.body: each for each in usable}.values() if each is not pyblas.set_num_threads]
+    tested_apart = pyblas.set_num_threads, pyblas.set_float32_split, pyblas.qgemm  # settings, and 8-bit factors
+    return [each for each in {each.body: each for each in usable}.values() if each not in tested_apart]
 
 
 @pytest.mark.parametrize("routine", _one_per_front_end(), ids=lambda routine: routine.__name__)
