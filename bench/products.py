@@ -36,23 +36,23 @@ def at_512(dtype):
     return _matmul(f"{dtype} {len(a)}", a, b)
 
 
-def _repeated(product):
-    @njit
-    def repeat(given, a, b, c):
-        for _ in range(CALLS):
-            product(given, a, b, c)
-        return c
-
-    return repeat
+@njit
+def _planned(plan, a, b, c):
+    for _ in range(CALLS):
+        plan(a, b, c)
+    return c
 
 
-_planned = _repeated(njit(lambda plan, a, b, c: plan(a, b, c), inline="always"))
-_by_numpy = _repeated(njit(lambda _, a, b, c: np.dot(a, b, c), inline="always"))
+@njit
+def _by_numpy(a, b, c):
+    for _ in range(CALLS):
+        np.dot(a, b, c)
+    return c
 
 
 def planned(n):
     a, b, c = (normal("d", (n, n), "C") for _ in range(3))
-    ours, peer = partial(_planned, pyblas.plan(a, b, c), a, b, c), partial(_by_numpy, None, a, b, c)
+    ours, peer = partial(_planned, pyblas.plan(a, b, c), a, b, c), partial(_by_numpy, a, b, c)
     return Case(f"{CALLS} of {n} x {n} x {n}", ours, peer, 2 * n**3 * CALLS)
 
 

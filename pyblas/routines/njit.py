@@ -207,7 +207,8 @@ def _emit_result(context: Context, builder: ir.IRBuilder, kind: Any, view: ir.Va
 def _lean(context: Context, builder: ir.IRBuilder, kind: types.Type, value: ir.Value) -> ir.Value:
     """An argument with the fields that no adapter reads left undefined, so that passing them costs nothing."""
     if isinstance(kind, types.Array):
-        for field in map(context.data_model_manager[kind].get_field_position, ("parent", "nitems", "itemsize")):
+        unread = ["parent", "nitems", "itemsize"] + ["strides"] * (kind.layout == "C")
+        for field in map(context.data_model_manager[kind].get_field_position, unread):
             value = builder.insert_value(value, value.type.elements[field](ir.Undefined), field)
     return value
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -53,10 +54,10 @@ def _view_numba_array(kind: types.Array, *_: types.Type) -> Call:
 
     def emit(context: Context, builder: ir.IRBuilder, value: ir.Value, name: ir.Value, frame: ir.Value) -> ir.Value:
         array = context.make_array(kind)(context, builder, value)
-        shape, strides = (
-            context.make_tuple(builder, result[2], cgutils.unpack_tuple(builder, items, kind.ndim))
-            for items in (array.shape, array.strides)
-        )
+        extents, steps = (cgutils.unpack_tuple(builder, items, kind.ndim) for items in (array.shape, array.strides))
+        if kind.layout == "C" and kind.ndim:  # its strides follow from its shape, and are not passed
+            steps = [*accumulate(extents[:0:-1], builder.mul, initial=WORD(kind.dtype.bitwidth // 8))][::-1]
+        shape, strides = (context.make_tuple(builder, result[2], items) for items in (extents, steps))
         address, owner = builder.ptrtoint(array.data, WORD), builder.ptrtoint(array.meminfo, WORD)
         dtype, writable = context.get_constant_null(result[0]), cgutils.bool_t(kind.mutable)
         return context.make_tuple(builder, result, [dtype, address, shape, strides, writable, name, owner, frame])
