@@ -55,21 +55,24 @@ class Unit:
         result = compiler.compile_extra(*contexts, function, args, None, flags, {}, self, _Pipeline)
         self.name: str = result.fndesc.mangled_name
         self.signature = result.signature
-        self.function = self.module.get_global(self.name)
-        self.function.attributes.add("alwaysinline" if inline else "noinline")
+        # Kept as objects, the IR would be most of what every later garbage collection has to visit.
+        module = vars(self).pop("_module")
+        definition = module.get_global(self.name)
+        definition.attributes.add("alwaysinline" if inline else "noinline")
+        self.prototype, self._text = definition.function_type, str(module)
 
     def create_ir_module(self, name: str) -> ir.Module:
         return ir.Module(name)
 
     def add_ir_module(self, module: ir.Module) -> None:
-        self.module = module
+        self._module = module
 
     def add_linking_library(self, library: Any) -> None:
         self.callees[library] = None
 
     @cached_property
     def _parsed(self) -> llvm.ModuleRef:
-        return llvm.parse_assembly(str(self.module))
+        return llvm.parse_assembly(self._text)
 
     def _get_module_for_linking(self) -> llvm.ModuleRef:
         return self._parsed
@@ -102,8 +105,8 @@ def lower(function: Callable[..., Any], args: Types, inline: bool = True) -> Uni
 
 def define_c_wrapper(module: ir.Module, unit: Unit, name: str) -> ir.Function:
     """Define `name`, through which C code can call `unit`, a function of scalars that cannot fail."""
-    result, error, *params = unit.function.function_type.args
-    callee = module.globals.get(unit.name) or ir.Function(module, unit.function.function_type, unit.name)
+    result, error, *params = unit.prototype.args
+    callee = module.globals.get(unit.name) or ir.Function(module, unit.prototype, unit.name)
     wrapper = ir.Function(module, ir.FunctionType(result.pointee, params), name)
     builder = ir.IRBuilder(wrapper.append_basic_block())
     slot = builder.alloca(result.pointee)
