@@ -48,7 +48,10 @@ def gemm(dtype, n, layout, transposing=False):
 def forced(dtype, instruction, layout):
     """What cards without `wgmma` run."""
     a, b, c = _operands(dtype, 4096, 4096, 4096, layout)
-    product, label = pyblas.plan(a, b, c, tiling=pyblas.Tiling(instruction=instruction)), f"{instruction} {name(dtype)} {layout}"
+    product, label = (
+        pyblas.plan(a, b, c, tiling=pyblas.Tiling(instruction=instruction)),
+        f"{instruction} {name(dtype)} {layout}",
+    )
     return Case(label, lambda: product(a, b, c), _peer(a, b, c), 2 * 4096**3, lambda: wide(a) @ wide(b))
 
 

@@ -17,7 +17,7 @@ from pyblas.core.views import ceil_div, dense
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, View, are_aligned, view
 from pyblas.cuda.ptx.arithmetic import accumulator
 from pyblas.cuda.ptx.basics import clamped, divide
-from pyblas.cuda.ptx.memory import GLOBAL, reader, writer
+from pyblas.cuda.ptx.memory import GLOBAL, SHARED, reader, writer
 from pyblas.cuda.ptx.messages import exchanger
 from pyblas.cuda.queue import Queue
 from pyblas.cuda.stored import (
@@ -36,12 +36,13 @@ from pyblas.cuda.toolchain import Launch, cuda, device_function, for_kernels
 from pyblas.jit.function import Code
 
 THREADS = 256
+WARPS = 4  # to a tile
 TILES_FROM = 512  # rows of a triangle. Under this, one launch beats two
 
 
 @dataclass(frozen=True)
 class TileSums(Kernel):
-    """`kernel(a, x, hermitian, partials)`: a triangle without its diagonal, read once, by a warp per square tile.
+    """`kernel(a, x, hermitian, partials)`: a triangle without its diagonal, read once, by a block per square tile.
 
     Row t of `partials` gets each output's sum over the t-th tile on its way through the matrix.
     """
@@ -57,74 +58,85 @@ class TileSums(Kernel):
 
     @property
     def launch(self) -> Launch:
-        return Launch(4 * WARP, resident=4)
+        return Launch(WARPS * WARP, WARPS * self.side * self.dtype.itemsize, resident=4)
 
     @property
     def parameters(self) -> Sequence[types.Type]:
         return COLUMNS_TYPE, VIEW, types.int64, VIEW
 
-    def define(self) -> Code:
-        dtype, side, scatters, gathers = self.dtype, self.side, self.scatters, self.gathers
-        read, write, add = reader(dtype, GLOBAL, self.aligned), writer(dtype), accumulator(dtype, dtype, False, False)
-        exchange, conjugate, zero, kind = exchanger(dtype), conjugator(dtype), dtype.scalar(0), dtype.numba
-        size = dtype.itemsize
-        count = side // WARP
-        batch = 128 // (count * size)  # columns, for 128 bytes in flight per lane
+    def _strip_adder(self, whole: bool) -> Code:
+        """`add(a, x, top, left, flips, output)`: a warp's columns, of which a lane has rows from `top` on.
+
+        What they scatter goes to shared memory, and what they gather to `output`. conj(a) * x is
+        conj(a * conj(x)), so the two `flips` are applied to x and to the sums, and not to each element.
+        """
+        dtype, gathers, size, width = self.dtype, self.gathers, self.dtype.itemsize, self.side // WARPS
+        read, write, keep = reader(dtype, GLOBAL, self.aligned), writer(dtype), writer(dtype, SHARED)
+        add, exchange, conjugate = accumulator(dtype, dtype, False, False), exchanger(dtype), conjugator(dtype)
+        zero, kind, count, take = dtype.scalar(0), dtype.numba, self.side // WARP, exchanger(dtype, "idx")
+        batch = (128 if whole else 64) // (count * size)  # columns, for so many bytes in flight per lane
 
         @device_function
-        def add_tile(a: Columns, x: View, top: int, left: int, flips: Any, outputs: Any, whole: bool) -> None:
-            """conj(a) * x is conj(a * conj(x)), which spares a conjugation per element."""
-            values, factors = cuda.local.array((batch, count), kind), cuda.local.array(batch, kind)
-            sums, beside = cuda.local.array(count, kind), cuda.local.array(count, kind)
-            start, stop = clamped(-side if a.below else top + 1 - left), clamped(top - left if a.below else side)
-            rows = clamped(a.rows - top)
+        def is_stored(j: int, e: int, bounds: Any) -> bool:
+            (start, stop, rows, cols), place = bounds, types.int32(j - e * WARP)
+            return (start <= place) & (place < stop) & (e * WARP < rows) & (types.int32(j) < cols)
+
+        def add_strip(a: Columns, x: View, top: int, left: int, flips: Any, output: int) -> None:
+            values, lane = cuda.local.array((batch, count), kind), top % WARP
+            sums, beside, cols = cuda.local.array(count, kind), cuda.local.array(count, kind), clamped(a.cols - left)
+            start, stop = (-a.rows, top - left) if a.below else (top + 1 - left, a.rows)
+            bounds = clamped(start), clamped(stop), clamped(a.rows - top), cols
             for e in range(count):
                 i = top + e * WARP
                 sums[e], beside[e] = zero, conjugate(read(x.address + i * size), flips[1]) if i < a.rows else zero
-            for turn in range(0, side if whole else min(side, a.cols - left), batch):
-                first = left + turn
-                corner, cols = address_in(a, top, first), clamped(a.cols - first)
+            factors = conjugate(read(x.address + (left + lane) * size), flips[0]) if lane < cols else zero
+            for first in range(0, width if whole else min(width, cols), batch):
+                corner = address_in(a, top, left + first)
                 for u in range(batch):
-                    column, j = address_after(a, corner, first, u), types.int32(turn + u)
-                    factors[u] = (
-                        conjugate(read(x.address + (first + u) * size), flips[0]) if whole | (u < cols) else zero
-                    )
+                    column, j = address_after(a, corner, left + first, u), first + u
                     for e in range(count):
-                        exists = whole | (start <= types.int32(j - e * WARP)) & (types.int32(j - e * WARP) < stop) & (
-                            e * WARP < rows
-                        ) & (u < cols)
-                        values[u, e] = read(column + e * WARP * a.row_stride) if exists else zero
+                        values[u, e] = (
+                            read(column + e * WARP * a.row_stride) if whole | is_stored(j, e, bounds) else zero
+                        )
                 for u in range(batch):
-                    total, j = zero, types.int32(turn + u)
+                    total, j, factor = zero, first + u, take(factors, first + u)
                     for e in range(count):
-                        exists = whole | (start <= types.int32(j - e * WARP)) & (types.int32(j - e * WARP) < stop) & (
-                            e * WARP < rows
-                        ) & (u < cols)
-                        sums[e] = add(values[u, e], factors[u], sums[e]) if exists else sums[e]
+                        exists = whole | is_stored(j, e, bounds)
+                        sums[e] = add(values[u, e], factor, sums[e]) if exists else sums[e]
                         total = add(values[u, e], beside[e], total) if exists else total
                     if gathers:
                         for bit in range(5):
                             total += exchange(total, 1 << bit)
-                        if (whole or u < cols) and top % WARP == 0:
-                            write(outputs[1] + (first + u) * size, conjugate(total, flips[1]))
+                        if (whole or j < cols) and lane == 0:
+                            write(output + (left + j) * size, conjugate(total, flips[1]))
             for e in range(count):
-                if scatters and top + e * WARP < a.rows:
-                    write(outputs[0] + (top + e * WARP) * size, conjugate(sums[e], flips[0]))
+                place = (cuda.threadIdx.x // WARP * count + e) * WARP + lane
+                keep(place * size, conjugate(sums[e], flips[0]))
+
+        return device_function(add_strip)
+
+    def define(self) -> Code:
+        side, size, scatters = self.side, self.dtype.itemsize, self.scatters
+        add_whole, add_ragged = self._strip_adder(True), self._strip_adder(False)
+        read, write, zero = reader(self.dtype, SHARED), writer(self.dtype), self.dtype.scalar(0)
 
         def tile_sums(a: Columns, x: View, hermitian: int, partials: View) -> None:
-            tiles, lower = (a.rows + side - 1) // side, int(a.below > 0)
-            j, i = divide(cuda.grid(1) // WARP, tiles)
-            if j < tiles and (i >= j if lower else i <= j):
-                flips = a.conj != hermitian & a.flipped, a.conj != hermitian & ~a.flipped
-                outputs = (
-                    partials.address + (j + 1 - lower) * partials.row_stride,
-                    partials.address + (i + lower) * partials.row_stride,
-                )
-                top = i * side + cuda.threadIdx.x % WARP
-                if i != j and (max(i, j) + 1) * side <= a.rows:
-                    add_tile(a, x, top, j * side, flips, outputs, True)
-                else:
-                    add_tile(a, x, top, j * side, flips, outputs, False)
+            (j, i), lower, thread = divide(cuda.blockIdx.x, partials.rows - 1), int(a.below > 0), cuda.threadIdx.x
+            if i < j if lower else i > j:
+                return
+            flips = a.conj != hermitian & a.flipped, a.conj != hermitian & ~a.flipped
+            top, left = i * side + thread % WARP, j * side + thread // WARP * (side // WARPS)
+            gathered = partials.address + (i + lower) * partials.row_stride
+            if i != j and (max(i, j) + 1) * side <= a.rows:
+                add_whole(a, x, top, left, flips, gathered)
+            else:
+                add_ragged(a, x, top, left, flips, gathered)
+            cuda.syncthreads()
+            if scatters and thread < min(side, a.rows - i * side):
+                total = zero
+                for warp in range(WARPS):
+                    total += read((warp * side + thread) * size)
+                write(partials.address + (j + 1 - lower) * partials.row_stride + (i * side + thread) * size, total)
 
         return tile_sums
 
@@ -210,29 +222,14 @@ class ColumnProducts(Queue):
         dtype, both = a.memory.dtype, kind in (SYMMETRIC, HERMITIAN)
         lengths = (a.rows, a.cols) if a.flipped else (a.cols, a.rows)
         vectors = [vector(address, length, dtype) for address, length in zip((x, y), lengths, strict=True)]
-        fields = (
-            dtype,
-            are_aligned(a.memory) and (x | y) % dtype.itemsize == 0,
-            both or not a.flipped,
-            both or a.flipped,
-        )
+        aligned = are_aligned(a.memory) and (x | y) % dtype.itemsize == 0
+        fields = dtype, aligned, both or not a.flipped, both or a.flipped
         tiles, terms, side = TileSums(*fields), min(a.below + a.above + 1, lengths[0]), 0
         count = ceil_div(a.rows, tiles.side)
-        partials = dense(dtype, 0, count + 1, a.rows)
-        if a.form != BANDED and a.rows >= TILES_FROM and partials.rows * partials.row_stride <= self.room:
-            partials, terms, side = (
-                partials._replace(address=self.workspace(partials.rows * partials.row_stride)),
-                count,
-                tiles.side,
-            )
-            self.launch(
-                tiles,
-                ceil_div(count**2 * WARP, tiles.launch.threads),
-                columns(a),
-                vectors[0],
-                kind == HERMITIAN,
-                view(partials),
-            )
+        size, partials = (count + 1) * a.rows * dtype.itemsize, dense(dtype, 0, 0, 0)
+        if a.form != BANDED and a.rows >= TILES_FROM and size <= self.room:
+            partials, terms, side = dense(dtype, self.workspace(size), count + 1, a.rows), count, tiles.side
+            self.launch(tiles, count**2, columns(a), vectors[0], kind == HERMITIAN, view(partials))
         width = power_of_two(terms // 8, 8 if side else WARP)
         blocks = ceil_div(lengths[1] * width, THREADS)
         self.launch(RowSums(*fields, side), blocks, alpha, columns(a), kind, *vectors, view(partials), width)

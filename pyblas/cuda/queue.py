@@ -15,7 +15,6 @@ from pyblas.cuda.kernel import Kernel
 from pyblas.cuda.tape import FIRST_ARRAY, STREAM, WORKSPACE, Address, Recorder, symbolic
 from pyblas.cuda.toolchain import TENSOR_MAP_BYTES, Launch
 
-PROMO = 2
 _EARLY_LAUNCH = 6  # CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION
 
 
@@ -110,7 +109,7 @@ class Queue:
     def _encode(self, tensor_map: TensorMap, at: Address) -> None:
         put, (address, extents, strides, box) = self.recorder.put, tensor_map
         arrays = put(*extents), put(*strides), put(struct.pack("3I", *box, 1)), put(struct.pack("3I", 1, 1, 1))
-        of_bytes, rank, no_interleave, swizzle, fetch_128_bytes = 0, 3, 0, {64: 2, 128: 3}[box[0]], PROMO
+        of_bytes, rank, no_interleave, swizzle, fetch_128_bytes = 0, 3, 0, {64: 2, 128: 3}[box[0]], 2
         self.recorder.call(
             "cuTensorMapEncodeTiled",
             at,

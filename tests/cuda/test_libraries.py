@@ -181,3 +181,10 @@ def test_with_the_memory_full(torch):
     torch.cuda.empty_cache()
     assert torch.equal(c, expected)
     assert p.rows()[0].kernel.startswith("float32 fma")
+
+
+def test_no_stage_is_refilled_while_it_is_read(torch):
+    """That race takes millions of stages to show, with memory running at full speed."""
+    a, b = (torch.randint(-128, 128, (rows, 29280), dtype=torch.int8, device="cuda") for rows in (16, 29280))
+    expected = torch.cat([a.double() @ part.T.double() for part in b.split(2048)], 1).int()
+    assert sum((gemm(a, b.T) != expected).sum() for _ in range(500)) == 0

@@ -97,7 +97,8 @@ def _launch(queue: Queue, method: Method, a: Batch, b: Batch, condition: Conditi
     grid = Grid(m, n, a.first.cols, *band, *method.tile_counts, method.splits, length, tasks, a.step, b.step, c.step)
     blocks, maps = tasks, []
     if isinstance(feed, Tma):
-        blocks = min(tasks, card.multiprocessors * feed.launch.resident // tiles.cluster) * tiles.cluster
+        # Where blocks share a multiprocessor, the card spreads them more evenly than a fixed schedule would.
+        blocks = (tasks if feed.resident > 1 else min(tasks, card.multiprocessors // tiles.cluster)) * tiles.cluster
         maps = feed.tensor_maps(a.first, b.first, grid, count)
     operands = view(a.first), view(b.first), view(c.first)
     if blocks:

@@ -10,7 +10,7 @@ from pyblas.core.dtypes import INT32, DType
 from pyblas.cuda.epilogue import Epilogue, finisher
 from pyblas.cuda.gemm.feeds import Feed
 from pyblas.cuda.gemm.schedule import Grid
-from pyblas.cuda.gemm.storing import storer
+from pyblas.cuda.gemm.storing import announcer, storer
 from pyblas.cuda.gemm.tma import await_earlier
 from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type, shape_type
 from pyblas.cuda.ptx.basics import unrolled
@@ -43,7 +43,8 @@ class Gemm(Kernel):
         return self.epilogue.parameters, VIEW, VIEW, VIEW, integers_type(Grid), integers_type(Condition)
 
     def define(self) -> Code:
-        run, read = self.feed.runner(storer(self.feed, self.epilogue, self.count)), reader(INT32)
+        fields = self.feed, self.epilogue, self.count
+        run, read = self.feed.runner(announcer(*fields), storer(*fields)), reader(INT32)
         wait = await_earlier if self.launch.waits_itself else device_function(lambda: None)
 
         def gemm(parameters: Any, a: View, b: View, c: View, grid: Grid, condition: Condition) -> None:

@@ -68,15 +68,21 @@ class Feed:
         """`product(a, b, grid, task)`: a thread's sums."""
         raise NotImplementedError
 
-    def runner(self, store: Code) -> Code:
-        """`run(a, b, grid, result)`: a block's tasks, each of which ends in `store(result, grid, task, sums)`."""
+    def runner(self, announce: Code, store: Code) -> Code:
+        """`run(a, b, grid, result)`: a block's tasks.
+
+        Each begins with `announce(result, grid, task)`, and ends in `store(result, grid, task, sums)`.
+        """
         find, recall, product = self.task_finder(), self.recaller(), self.product()
+        is_alone = self.launch.resident == 1
         keep, at = vector_writer(INT64, len(Task._fields), SHARED), self.shared_bytes - TASK_BYTES
 
         def run(a: View, b: View, grid: Grid, result: Any) -> None:
             task = find(grid, cuda.blockIdx.x, 0)
             if cuda.threadIdx.x == 0:
                 keep(at, task[:])
+            if is_alone:  # or else the other blocks hide the wait
+                announce(result, grid, task)
             cuda.syncthreads()
             sums = product(a, b, grid, task)
             cuda.syncthreads()

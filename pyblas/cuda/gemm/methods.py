@@ -39,7 +39,7 @@ RATES = {
     (10, 0): Rates(105, 58, 230, 920, 58, 24),
 }
 GRAPHICS_CARD = Rates(80, 1.8, 230, 230, 1.8, 4)
-LAUNCH, TASK, PACKED_TILE = 3200, 700, 600
+LAUNCH, TASK, PACKED_TILE = 3200, 700, 1500
 STORED, FED = 12, 56  # per cycle and multiprocessor: sums that are stored, and bytes that come from L2
 
 
@@ -117,6 +117,8 @@ def _main_cycles(method: Method, card: Card, rates: Rates) -> float:
     bandwidth = rates.memory * min(card.multiprocessors, blocks * (2 if tiles.on_tensor_cores else tiles.warps / 12))
     if not (tiles.on_tensor_cores or all(_in_chunks(*each) for each in in_place)):
         rate, bandwidth = rate / 2, bandwidth / 2
+    if not tiles.on_tensor_cores:  # the last blocks to run leave memory idle
+        bandwidth /= 1 + min(card.multiprocessors / max(blocks, 1), 0.25)
     fed = (rows + cols / tiles.cluster) * factor.itemsize / FED
     fed *= 1.5 if is_split(factor, tiles) or any(x.runs.row_stride % RUN for x, _ in in_place) else 1
     steps, together = round_up(min(length, k), depth), min(turns, tiles.resident if tiles.on_tensor_cores else 4)

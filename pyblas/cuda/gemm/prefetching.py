@@ -8,7 +8,6 @@ from numba import types
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
 from pyblas.cuda.gemm.schedule import Grid, Task
 from pyblas.cuda.kernel import WARP, View
-from pyblas.cuda.ptx.memory import CHUNK
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.jit.function import Code
 
@@ -20,8 +19,9 @@ class Prefetching(Feed):
     @property
     def launch(self) -> Launch:
         tile, threads = self.tile, self.tile.warps * WARP
-        # Beside its sums, a thread holds fragments and the next stage. Only blocks of many warps are held to less.
-        registers = 256 if tile.sum.itemsize == CHUNK else max(2 * tile.registers, 128 if tile.warps >= 8 else 168)
+        # Beside its sums, a thread holds fragments and the next stage, which take more if the elements are wide.
+        others = {4: 128, 8: 128 if tile.warps >= 8 or tile.sum.is_complex else 168, 16: 256}[tile.sum.itemsize]
+        registers = max(2 * tile.registers, others)
         return Launch(threads, self.shared_bytes, max(1, REGISTERS // (threads * registers)))
 
     def product(self) -> Code:

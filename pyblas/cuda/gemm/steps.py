@@ -6,7 +6,7 @@ from pyblas.core.dtypes import sum_type
 from pyblas.core.views import ceil_div, round_up
 from pyblas.cuda.card import Card
 from pyblas.cuda.gemm.methods import LONGEST_RUN, Method, cheapest, cycles, methods
-from pyblas.cuda.gemm.product import ANY, Cut, Product
+from pyblas.cuda.gemm.product import Cut, Product
 from pyblas.cuda.gemm.tilings import Tiles, offered
 
 SHORTEST_PART = 2048  # a product with shorter sides loses more by packing than a faster kernel gains
@@ -22,9 +22,11 @@ def next_step(product: Product, offers: tuple[Tiles, ...], card: Card, room: int
     ways = list(methods(product, offers, card))
     method, cuts_k = cheapest(ways, card), product.c.first.dtype == sum_type(factor)  # c can hold a part's sums
     if method.workspace > room:
-        sides = (ANY if product.count > 1 else 0, *extents[1:DEPTH], extents[DEPTH] * cuts_k)
-        if room and max(sides) >= 2 * SHORTEST_PART:
-            return _in_halves(extents, sides.index(max(sides)))
+        # A cut along the batch or along k packs nothing twice.
+        axes = [DEPTH] * cuts_k + [ROWS if extents[ROWS] > extents[COLUMNS] else COLUMNS]
+        axes = [BATCH] * (product.count > 1) + [axis for axis in axes if extents[axis] >= 2 * SHORTEST_PART]
+        if room and axes:
+            return _in_halves(extents, axes[0])
         fitting = [way for way in ways if way.workspace <= room]
         method = cheapest(fitting, card) if fitting else plain_method(product, extents[DEPTH], card)
     if min(method.length, extents[DEPTH]) > LONGEST_RUN and cuts_k and not factor.is_integer:

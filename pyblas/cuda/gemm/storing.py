@@ -11,11 +11,12 @@ from numba import int32
 from pyblas.core.views import ceil_div
 from pyblas.cuda.epilogue import Epilogue, group_rule
 from pyblas.cuda.gemm.feeds import Feed
+from pyblas.cuda.gemm.panels import RUN
 from pyblas.cuda.gemm.schedule import Grid, Task
 from pyblas.cuda.gemm.tiles import Slabs
 from pyblas.cuda.kernel import WARP
 from pyblas.cuda.ptx.basics import clamped, fresh_thread, fresh_warp, unrolled
-from pyblas.cuda.ptx.memory import GLOBAL, SHARED, vector_reader, vector_writer
+from pyblas.cuda.ptx.memory import GLOBAL, SHARED, prefetch, vector_reader, vector_writer
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
 
@@ -96,6 +97,23 @@ def _slab_storer(slabs: Slabs, epilogue: Epilogue, count: int, banded: bool) -> 
             write_batch(None, args)
 
     return device_function(store)
+
+
+def announcer(feed: Feed, epilogue: Epilogue, count: int) -> Code:
+    """`announce((parameters, c), grid, task)`: ask L2 for the old values of a tile, if they will be read."""
+    if count == 1:
+        return device_function(lambda result, grid, task: None)
+    reads, size, threads = epilogue.reading(), epilogue.output.itemsize, feed.tile.warps * WARP
+    rows, per_row = feed.tile.a.lines, ceil_div(feed.tile.b.lines // feed.tile.spread * size, RUN)
+
+    def announce(result: Any, grid: Grid, task: Task) -> None:
+        parameters, c = result
+        for i in range(cuda.threadIdx.x, rows * per_row if reads(parameters) else 0, threads):
+            row, offset = task.top + i // per_row, task.left * size + i % per_row * RUN
+            if row < c.rows and offset < c.cols * size:
+                prefetch(c.address + task.output * grid.c_step + row * c.row_stride + offset)
+
+    return device_function(announce)
 
 
 def storer(feed: Feed, epilogue: Epilogue, count: int) -> Code:

@@ -43,6 +43,7 @@ class WarpTile:
     sum: DType
     conj: bool  # whether to conjugate b
 
+    reads_stages = True  # whether the warp loads from them, and not the tensor cores
     lag = 0  # stages that are still being read when `multiply` returns
 
     @property

@@ -60,7 +60,7 @@ class Form(NamedTuple):
 # Rows of (block m, block n, warp m, warp n, efficiency), and then the rest of a `Tiles` or a depth in bytes.
 _WGMMA = [
     (128, 256, 16, 256, 1.0, 1, 2),
-    (128, 256, 16, 256, 0.99),
+    (128, 256, 16, 256, 0.96),
     (128, 192, 16, 192, 0.97),
     (128, 128, 16, 128, 0.94),
     (64, 128, 16, 128, 0.82),

@@ -27,6 +27,8 @@ BARRIER = 8  # bytes
 await_earlier, _prefetch_map = statement(AWAIT_EARLIER), statement("prefetch.tensormap [$1];", word)
 _initialise = statement("mbarrier.init.shared::cta.b64 [$1], $2;", i32, i32)
 _publish = statement("fence.mbarrier_init.release.cluster; fence.proxy.async;")
+# An arrival does not wait for a warp's earlier loads, and TMA can overtake them.
+_end_reads = statement("fence.proxy.async.shared::cta;")
 _expect = statement("mbarrier.arrive.expect_tx.shared::cta.b64 _, [$1], $2;", i32, i32)
 _await = statement(
     "{ .reg .pred p; again: mbarrier.try_wait.parity.shared::cta.b64 p, [$1], $2; @!p bra again; }", i32, i32
@@ -124,14 +126,18 @@ class Tma(Feed):
 
         return device_function(produce)
 
-    def _consumer(self, store: Code) -> Code:
+    def _consumer(self, announce: Code, store: Code) -> Code:
         tile, cluster, stage_bytes, depth = self.tile, self.cluster, self.stage_bytes, self.tile.a.depth
         lag = self.tile.lag
         zeros, place, multiply, settle = tile.zeros(), tile.placer(), tile.multiplier(), tile.settler()
         find, advance, arrive = self.task_finder(), self._advancer(), _arrive_at if cluster > 1 else _arrive
 
+        reads_itself = tile.reads_stages
+
         @device_function
         def release(barrier: int) -> None:
+            if reads_itself:
+                _end_reads()
             cuda.syncwarp()
             if cuda.threadIdx.x % WARP < cluster:
                 arrive(barrier, cuda.threadIdx.x % WARP)
@@ -141,6 +147,7 @@ class Tma(Feed):
             for index in range(cuda.blockIdx.x // cluster, grid.tasks, cuda.gridDim.x // cluster):
                 task, sums, previous = find(grid, index, cuda.blockIdx.x % cluster), zeros(), -1
                 await_earlier()
+                announce(result, grid, task)
                 for _ in range(task.start, task.stop, depth):
                     _await(full + slot * BARRIER, phase)
                     sums = multiply(sums, slot * stage_bytes, at_a, at_b)
@@ -155,8 +162,8 @@ class Tma(Feed):
 
         return device_function(consume)
 
-    def runner(self, store: Code) -> Code:
-        produce, consume, moves_registers = self._producer(), self._consumer(store), self._moves_registers
+    def runner(self, announce: Code, store: Code) -> Code:
+        produce, consume, moves_registers = self._producer(), self._consumer(announce, store), self._moves_registers
         stages, warps, cluster, barriers = self.stages, self.tile.warps, self.cluster, self.stages * self.stage_bytes
         meet = _meet_cluster if cluster > 1 else _meet_block
 

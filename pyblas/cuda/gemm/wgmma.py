@@ -32,6 +32,8 @@ def _describer(builder: ir.IRBuilder, panel: Panel, place: Any) -> Code:
 class Wgmma(Fragments):
     """A warp's tile is 16 rows by all the lines of b."""
 
+    reads_stages = False
+
     @property
     def lag(self) -> int:  # type: ignore[override]
         return 0 if self.is_split else 1

@@ -9,7 +9,7 @@ from numba.core import cgutils
 
 from pyblas.core.dtypes import INT32, DType
 from pyblas.core.lanes import I32, Value, reordered, vector_type
-from pyblas.cuda.ptx.basics import lanes_of, number_of, operation
+from pyblas.cuda.ptx.basics import lanes_of, number_of, operation, statement
 from pyblas.cuda.ptx.halves import narrowed, widened
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
@@ -33,6 +33,7 @@ def shared_location(builder: ir.IRBuilder, address: Value, offset: int = 0) -> V
     return builder.ptrtoint(_pointer(builder, SHARED, address, offset, I32), I32)
 
 
+prefetch = statement("prefetch.global.L2 [$1];", word)
 locate_shared = operation(types.int32, [word], shared_location)
 
 
