@@ -50,7 +50,7 @@ class ApplyTriangle(Squares):
         square, inverse = self.start, self.inverse
         per_thread, height, across = side * side // self.launch.threads, side // LANES, WARP // LANES
         kind, zero = dtype.numba, dtype.scalar(0)
-        batch, columns = min(per_thread, 128 // size), self.columns
+        batch, columns = min(per_thread, (128 if dtype.is_complex else 256) // size), self.columns
         (fetch, commit), (stage_diagonal, divide) = self._stagers(batch), self._diagonal()
         read, add, take = reader(dtype, SHARED), accumulator(dtype, dtype, False, False), exchanger(dtype, "idx")
         read_b, write_b = reader(dtype, GLOBAL, self.aligned), writer(dtype, GLOBAL, self.aligned)

@@ -7,7 +7,7 @@ from numba import types
 
 from pyblas.core.views import ceil_div
 from pyblas.cuda.gemm.feeds import REGISTERS, Feed
-from pyblas.cuda.gemm.panels import SWIZZLE, Panel
+from pyblas.cuda.gemm.panels import RUN, SWIZZLE, Panel
 from pyblas.cuda.gemm.schedule import Grid, Task
 from pyblas.cuda.kernel import WARP, View
 from pyblas.cuda.ptx.basics import clamped, statement, unrolled
@@ -26,7 +26,7 @@ def _copier(panel: Panel, threads: int) -> Code:
     per_chunk, plane_depth, plane_bytes = CHUNK // size, panel.plane_depth, panel.plane_bytes
     length, runs = (plane_depth, panel.lines) if along_k else (panel.lines, plane_depth)
     hop = threads * per_chunk // length
-    turns = ceil_div(runs, hop)
+    turns, column = ceil_div(runs, hop), device_function(panel.column_finder())
 
     @device_function
     def copy_chunk(i: int, _: None, args: tuple[int, int, int, int, int, int]) -> None:
@@ -37,7 +37,7 @@ def _copier(panel: Panel, threads: int) -> Code:
             target = locate_shared(
                 stage + (place ^ offset % SWIZZLE) + offset // SWIZZLE * SWIZZLE + plane * plane_bytes
             )
-            _copy_chunk(target, source + run * pitch + plane * length * size, count if run < runs_left else 0)
+            _copy_chunk(target, source + run * pitch + plane * RUN, count if run < runs_left else 0)
 
     copy_chunks = unrolled(panel.planes * turns, copy_chunk)
 
@@ -45,7 +45,7 @@ def _copier(panel: Panel, threads: int) -> Code:
         run, within = divmod(cuda.threadIdx.x * per_chunk, length)
         line, p, pitch = (run, within, factor.row_stride) if along_k else (within, run, factor.col_stride)
         lines, cols = clamped(factor.rows - line), clamped(factor.cols - k - p)
-        source = factor.address + line * factor.row_stride + (k + p) * factor.col_stride
+        source = factor.address + line * factor.row_stride + (column(k) + p) * factor.col_stride
         count = max(min(cols if along_k else lines, per_chunk), 0) * size
         copy_chunks(None, (source, pitch, stage, locate(line, p), lines if along_k else cols, count))
 

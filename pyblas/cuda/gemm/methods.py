@@ -154,8 +154,9 @@ def _packings(product: Product, tiles: Tiles) -> Iterator[tuple[Pack | None, Pac
         else _in_chunks(x, tiles.block[side])
         for side, x in enumerate(product[1:3])
     ]
-    yield None if in_place[0] else Pack(*a), None if in_place[1] else Pack(*b)
-    if not tiles.on_tensor_cores and not all(in_place):
+    if tiles.on_tensor_cores or max(product.sizes[:2]) > 2 * tiles.block[0]:  # or else each element is read but once
+        yield None if in_place[0] else Pack(*a), None if in_place[1] else Pack(*b)
+    if not tiles.on_tensor_cores:
         yield None, None
 
 

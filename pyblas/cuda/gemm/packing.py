@@ -14,7 +14,7 @@ from numba import types
 from pyblas.core.dtypes import INT32, DType
 from pyblas.core.lanes import I32, Value
 from pyblas.core.views import Matrix, ceil_div, round_up
-from pyblas.cuda.gemm.panels import PIECE_BYTES, PIECES, RUN
+from pyblas.cuda.gemm.panels import PIECES, RUN
 from pyblas.cuda.gemm.staging import Stage
 from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type
 from pyblas.cuda.ptx.arithmetic import negated, word_type
@@ -27,7 +27,7 @@ from pyblas.jit.system import WORD, word
 
 THREADS = 256
 BFLOAT16 = DType("bfloat16")
-RECORD = PIECE_BYTES // BFLOAT16.itemsize  # real values
+RECORD = RUN // BFLOAT16.itemsize  # real values
 # Exponents. From the first, the last bit of a value is a normal number. Under the second, no sum of 2^16 products
 # of pieces overflows, so none can make an Inf or a NaN that the plain product would not.
 CARRIED = -103, 55
@@ -154,7 +154,7 @@ class Split(Pack):
         (pitch, conj, flag), values = args, [part for each in words for part in lanes_of(builder, each)]
         _flag_outliers(builder, values, flag)
         record, place = (split(k, WORD(self._multiple)) for split in (builder.udiv, builder.urem))
-        offset = builder.add(builder.mul(record, WORD(PIECES * PIECE_BYTES)), builder.mul(place, WORD(2 * self._parts)))
+        offset = builder.add(builder.mul(record, WORD(PIECES * RUN)), builder.mul(place, WORD(2 * self._parts)))
         if self.dtype.is_complex:
             sign = builder.select(builder.trunc(conj, ir.IntType(1)), FLOAT(-1), FLOAT(1))
             values[1::2] = [builder.fmul(sign, imag) for imag in values[1::2]]
@@ -180,7 +180,7 @@ def _flag_outliers(builder: ir.IRBuilder, values: list[Value], flag: Value) -> N
 def _write_pieces(builder: ir.IRBuilder, values: list[Value], address: Value) -> None:
     for piece in range(PIECES):
         bits = narrowed(builder, BFLOAT16, values)
-        store(builder, GLOBAL, (address, piece * PIECE_BYTES), DType("uint16"), bits, CHUNK)
+        store(builder, GLOBAL, (address, piece * RUN), DType("uint16"), bits, CHUNK)
         values = [
             builder.fsub(value, widened(builder, BFLOAT16, each)) for value, each in zip(values, bits, strict=True)
         ]

@@ -8,7 +8,7 @@ from pyblas.jit.function import Code
 
 RUN = 128  # bytes: one from each bank
 SWIZZLE = 8 * RUN  # bytes, after which it repeats
-PIECES, PIECE_BYTES = 3, 64  # a split factor's lines are records: a run of each piece of 32 values
+PIECES, PIECE_BYTES = 3, RUN // 2  # a split line is records, of a whole run of each piece. A stage takes half a record
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,11 @@ class Panel:
     @property
     def bytes(self) -> int:
         return self.planes * self.plane_bytes
+
+    def column_finder(self) -> Code:
+        """`find(k)`: the column at which the first plane of the stage for k starts. The others are a `RUN` apart."""
+        half, depth = self.plane_depth, self.depth
+        return (lambda k: k) if self.planes == 1 else (lambda k: k // (2 * depth) * 2 * depth + k // depth % 2 * half)
 
     def locator(self) -> Code:
         """`locate(line, k)`: an element's offset in a plane. The XOR of two places has the XOR of their offsets."""

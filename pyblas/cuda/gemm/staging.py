@@ -24,7 +24,7 @@ from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
 
 CHUNK_TYPE = types.UniTuple(types.int32, CHUNK // 4)
-BATCH = 8  # loads of single elements that a thread keeps in flight
+BATCH = 8  # loads of single elements that a thread keeps in flight, or half as many wide ones
 
 
 def _transposed_bytes(builder: ir.IRBuilder, rows: list[Value]) -> list[Value]:
@@ -186,7 +186,10 @@ class Stage:
         read, write = reader(self.dtype, GLOBAL, self.alignment > 0), writer(self.dtype.value, SHARED)
         locate, zero, kind = self.locator(), self.dtype.scalar(0), self.dtype.numba
         threads, group, along_k, count = self.threads, self.group, self.along_k, self.lines * self.depth // self.threads
-        batch, per_run = min(BATCH, count), self.depth if along_k else self.lines
+        batch, per_run = (
+            min(BATCH if self.dtype.itemsize <= 4 else BATCH // 2, count),
+            self.depth if along_k else self.lines,
+        )
 
         @device_function
         def place(index: int) -> tuple[int, int, int]:

@@ -124,7 +124,7 @@ def offered(factor: DType, generation: Capability) -> tuple[Tiles, ...]:
         tables = {"mma": _SPLIT_MMA if splits else _MMA}
         tables["wgmma"] = (_SPLIT_WGMMA if splits else _WGMMA) * (generation == HOPPER)
     spread = 2 if factor == COMPLEX64 else 1
-    depth = RECORD // spread if splits else RUN // factor.itemsize
+    depth = RECORD // 2 // spread if splits else RUN // factor.itemsize
     tensor = [
         Tiles(instruction, (m, n // spread, depth), (rows, cols // spread), *rest)
         for instruction, table in tables.items()

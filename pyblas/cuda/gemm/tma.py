@@ -63,12 +63,13 @@ def _fetcher(panel: Panel, sharers: int, index: int) -> Code:
     size, along_k, run, plane_bytes = panel.dtype.itemsize, panel.along_k, panel.run, panel.plane_bytes
     share, fetch_box = panel.lines // sharers, _fetch_for_both if sharers > 1 else _fetch
     boxes, box_bytes = (panel.planes, plane_bytes) if along_k else (share * size // RUN, RUN * panel.plane_depth)
+    column = device_function(panel.column_finder())
 
     def fetch(stage: int, barrier: int, matrix: int, line: int, k: int, rank: int) -> None:
         first, tensor_map = line + rank * share, _tensor_maps() + index * TENSOR_MAP_BYTES
-        x, y = (k * size, first) if along_k else (first * size, k)
+        x, y = (column(k) * size, first) if along_k else (first * size, k)
         for box in range(boxes):
-            fetch_box(stage + rank * share * run + box * box_bytes, tensor_map, x + box * run, y, matrix, barrier)
+            fetch_box(stage + rank * share * run + box * box_bytes, tensor_map, x + box * RUN, y, matrix, barrier)
 
     return device_function(fetch)
 
