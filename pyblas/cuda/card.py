@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pyblas.cuda.kernel import Kernel
-from pyblas.cuda.toolchain import Target, driver
+from pyblas.cuda.toolchain import Capability, Target, driver
 
 WORKSPACE_BYTES = 1 << 30  # the most that a call takes: enough to split both factors of a float32 product at 8192
 RESERVED_BYTES = 1024  # of shared memory, which the driver adds to each block
@@ -55,6 +55,17 @@ def _new_pool(ordinal: int) -> int:
     return int(pool)
 
 
+def require_support(installed: int, offered: int, chip: Capability) -> None:
+    """Refuse what the `installed` major version of CUDA cannot serve, given the one that the driver has `offered`."""
+    other = ", or install pyblas-numba's `cuda12` extra in place of `cuda`"
+    if offered < installed:
+        advice = f"update it to one for CUDA {installed}" + other * (offered == 12)
+        raise RuntimeError(f"pyblas needs a newer NVIDIA driver than this one, which is for CUDA {offered}: {advice}")
+    if chip < (oldest := (7, 5) if installed > 12 else (6, 1)):
+        advice = "use a card of compute capability {}.{} or later".format(*oldest) + other * (chip >= (6, 1))
+        raise RuntimeError("CUDA {} has no code for compute capability {}.{}: {}".format(installed, *chip, advice))
+
+
 @cache
 def card(ordinal: int) -> Card:
     checked(*driver.cuInit(0))
@@ -65,6 +76,7 @@ def card(ordinal: int) -> Card:
         return checked(*driver.cuDeviceGetAttribute(key, device))
 
     chip = attribute("COMPUTE_CAPABILITY_MAJOR"), attribute("COMPUTE_CAPABILITY_MINOR")
+    require_support(driver.CUDA_VERSION // 1000, checked(*driver.cuDriverGetVersion()) // 1000, chip)
     context = int(checked(*driver.cuDevicePrimaryCtxRetain(device)))
     with _current(context):
         pool = _new_pool(ordinal) if attribute("MEMORY_POOLS_SUPPORTED") else 0

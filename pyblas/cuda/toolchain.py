@@ -1,6 +1,7 @@
 """From a Python function to a cubin, with or without a GPU. All work-arounds for numba-cuda are here."""
 
 import re
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ from pyblas.jit.function import Code, Jit
 
 vars(np).setdefault("row_stack", np.vstack)  # NumPy 2.5 removed it, and numba-cuda 0.30 overloads it
 
+_MISSING = "GPU arrays need pyblas-numba's `cuda` extra, or `cuda12` with a CUDA 12 driver: `pip install '.[cuda]'`"
+
 try:
     import numba_cuda
     from cuda.bindings import driver
@@ -25,7 +28,7 @@ try:
     from numba import cuda
     from numba.cuda.extending import intrinsic
 except ImportError as error:
-    raise ImportError("GPU arrays need pyblas-numba's `cuda` extra (`cuda12` with a CUDA 12 driver)") from error
+    raise ImportError(_MISSING) from error
 
 __all__ = ["Binary", "Launch", "Target", "build", "cuda", "device_function", "driver", "for_kernels", "intrinsic"]
 
@@ -95,6 +98,8 @@ def _completed(ptx: str, launch: Launch, target: Target) -> str:
 
 @global_compiler_lock
 def build(kernel: Code, args: Sequence[types.Type], launch: Launch, target: Target) -> Binary:
+    if not (ptxas := find_nvidia_binary_utility("ptxas") or shutil.which("ptxas")):
+        raise ImportError(f"ptxas is missing. {_MISSING}")
     suffix = "a" * (target.generation == target.chip == HOPPER)  # wgmma runs on no later chip
     cc, bounds = (*target.generation, *suffix), (launch.threads, launch.resident)
     # Device functions ignore `cc` and ask the current GPU, which may be another one or none.
@@ -106,7 +111,7 @@ def build(kernel: Code, args: Sequence[types.Type], launch: Launch, target: Targ
     with tempfile.TemporaryDirectory() as folder:
         source, cubin = Path(folder, "kernel.ptx"), Path(folder, "kernel.cubin")
         source.write_text(ptx)
-        command = [find_nvidia_binary_utility("ptxas") or "ptxas", "-v", "-arch=sm_{}{}".format(*target.chip) + suffix]
+        command = [ptxas, "-v", "-arch=sm_{}{}".format(*target.chip) + suffix]
         done = subprocess.run([*command, source, "-o", cubin], capture_output=True, text=True, check=False)
         if done.returncode:
             raise RuntimeError(f"ptxas failed: {done.stderr}")

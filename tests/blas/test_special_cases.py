@@ -58,7 +58,7 @@ def test_no_overflow_or_underflow_on_the_way(everywhere):
 
 
 @pytest.mark.huge
-def test_sizes_are_64_bit():
+def test_sizes_are_64_bit(everywhere):
     x = np.zeros(2**31, np.float32)  # pages that are only read take no memory
     x[0], x[-1] = 3, 4
     assert (blas.snrm2(x), blas.isamax(x)) == (5, 2**31 - 1)
