@@ -1,52 +1,54 @@
-"""Level 2's three algorithms, column by column over any storage. Their vectors are contiguous."""
+"""Level 2's three algorithms, over the columns of any storage. Their vectors are contiguous."""
 
 import math
-from functools import cache
 from typing import Any
 
 from pyblas.core.dtypes import DType
 from pyblas.core.rules import divider, times
-from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, SYMMETRIC, UNIT, Stored, column, stored_rows
-from pyblas.core.views import Matrix, Spec, ceil_div, conjugated
-from pyblas.cpu.arithmetic import add_in_any_order, element, multiply_add
+from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, column, column_steps, stored_rows
+from pyblas.core.views import Matrix, Spec, ceil_div, conjugated, round_up
+from pyblas.cpu.arithmetic import element, multiply_add
+from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_mirrored, is_narrow, solve_band
 from pyblas.cpu.elements import load, store
+from pyblas.cpu.groups import GROUP, group_at, group_visitor
+from pyblas.cpu.registers import WHOLE, add_times, between, lanes_of, read, spread, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS
 from pyblas.cpu.workspace import SUMS_AREA, SUMS_BYTES, workspace
+from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit, outlined
-from pyblas.jit.library import exported
+from pyblas.jit.library import exported, exported_as_written
+from pyblas.jit.system import WORD_BYTES, stack
 
+FEW = 4  # so many rows are updated sooner one by one than by masked stores, which later loads wait for
+STRIP = 32 * GROUP  # columns whose totals are added to y together, while their diagonal is still in L1
 TRIANGLE_TASK = 512 << 10  # bytes of the square, enough to outweigh a vector of partial sums
-SHORT = 16  # runs under this are not worth the entry to a vector loop
+
+_add_band_product, _solve_band = deferred(add_band_product), deferred(solve_band)
 
 
-@cache
-def _run_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
-    """`visit(run, factor, y, mirrored, x)`: add factor * run to the vector at y; return mirrored . the vector at x.
+@jit
+def _share(a: Stored, task: int, count: int) -> tuple[int, int]:
+    """The columns of one of `count` equal areas of a triangle. All but the shortest are in whole groups."""
+    short = a.cols - int(a.cols * (1 - math.sqrt(task / count))) // GROUP * GROUP if task else 0
+    long = a.cols - int(a.cols * (1 - math.sqrt((task + 1) / count))) // GROUP * GROUP
+    return (a.cols - long, a.cols - short) if a.below else (short, long)
 
-    `mirrored` is the same memory as `run`, so a symmetric matrix is read once.
-    """
-    zero, itemsize = dtype.scalar(0), dtype.itemsize
 
-    @jit
-    def loop(run: Matrix, step: int, factor: Any, y: int, mirrored: bool, x: int) -> Any:
-        total = zero
-        for i in range(run.rows):
-            if gathers:
-                term = element(conjugated(run, mirrored), i * step) * load(dtype, x, i * itemsize)
-                total = add_in_any_order(total, term)
-            if scatters:
-                value = multiply_add(factor, element(run, i * step), load(dtype, y, i * itemsize))
-                store(dtype, y, i * itemsize, value)
-        return total
+@jit
+def _reach(a: Stored, task: int, count: int) -> tuple[int, int]:
+    """The rows of that share."""
+    first, last = _share(a, task, count)
+    return (first, a.rows) if a.below else (0, last)
 
-    @jit
-    def visit(run: Matrix, factor: Any, y: int, mirrored: bool, x: int) -> Any:
-        if run.row_stride == itemsize and run.rows >= SHORT:
-            return loop(run, itemsize, factor, y, mirrored, x)
-        return loop(run, run.row_stride, factor, y, mirrored, x)
 
-    return visit
+@jit
+def _shares(a: Stored, itemsize: int) -> int:
+    """How many a triangle is cut into: a power of two, which most teams divide evenly."""
+    most, count = min(a.cols * a.rows * itemsize // TRIANGLE_TASK, a.cols // STRIP, MOST_SPLITS), 1
+    while 2 * count <= most and 2 * count * a.rows * itemsize <= SUMS_BYTES:
+        count *= 2
+    return count
 
 
 def _shared(add: Code, dtype: DType) -> Code:
@@ -59,101 +61,227 @@ def _shared(add: Code, dtype: DType) -> Code:
             add(alpha, a, kind, x, y, (2 * task + odd) * width, (2 * task + odd + 1) * width)
 
     @jit
-    def equal_areas(tasks: Tasks, alpha: Any, a: Stored, kind: int, x: int, partials: int, count: int) -> None:
+    def equal_areas(tasks: Tasks, alpha: Any, a: Stored, kind: int, x: int, y: int, partials: int, count: int) -> None:
         for task in tasks:
-            y = partials + task * a.rows * itemsize
-            for i in range(a.rows):
-                store(dtype, y, i * itemsize, 0)
-            first, last = int(a.cols * math.sqrt(task / count)), int(a.cols * math.sqrt((task + 1) / count))
-            add(alpha, a, kind, x, y, a.cols - last if a.below else first, a.cols - first if a.below else last)
+            (first, last), (start, stop), sums = _share(a, task, count), _reach(a, task, count), y
+            if partials and task < count - 1:
+                sums = partials + task * a.rows * itemsize
+                for i in range(start, stop):
+                    store(dtype, sums, i * itemsize, 0)
+            add(alpha, a, kind, x, sums, first, last)
+
+    @jit
+    def in_shares(alpha: Any, a: Stored, kind: int, x: int, y: int, count: int, threads: int) -> None:
+        """Shares that add to the same rows have sums of their own, all but the last."""
+        partials = workspace() + SUMS_AREA if is_mirrored(kind) or not a.flipped else 0
+        run_job(equal_areas, count, threads, (alpha, a, kind, x, y, partials, count))
+        for task in range(count - 1 if partials else 0):
+            (start, stop), sums = _reach(a, task, count), partials + task * a.rows * itemsize
+            for i in range(start, stop):
+                store(dtype, y, i * itemsize, load(dtype, y, i * itemsize) + load(dtype, sums, i * itemsize))
 
     def run(alpha: Any, a: Stored, kind: int, x: int, y: int) -> None:
         height = a.below + a.above + 1
         work = float(a.cols) * max(min(height, a.rows), 16) * itemsize
-        threads, count = threads_for(work, BYTES_PER_THREAD), min(int(work) // TRIANGLE_TASK, MOST_SPLITS)
-        if a.form == BANDED and work >= 4 * BYTES_PER_THREAD:
-            width = max(height, ceil_div(a.cols, 2 * MOST_SPLITS))  # strips that are one apart share no row
+        if is_narrow(a):
+            _add_band_product(alpha, a, kind, x, y)
+        elif a.form == BANDED and work >= 4 * BYTES_PER_THREAD:
+            # Strips that are one apart share no row.
+            width = round_up(max(height, ceil_div(a.cols, 2 * MOST_SPLITS)), GROUP)
+            count, threads = ceil_div(a.cols, 2 * width), threads_for(work, BYTES_PER_THREAD)
             for odd in range(2):
-                run_job(alternate_strips, ceil_div(a.cols, 2 * width), threads, (alpha, a, kind, x, y, width, odd))
-        elif a.form == BANDED or count < 2 or 2 * a.rows * itemsize > SUMS_BYTES:
+                run_job(alternate_strips, count, threads, (alpha, a, kind, x, y, width, odd))
+        elif a.form == BANDED or _shares(a, itemsize) == 1:
             add(alpha, a, kind, x, y, 0, a.cols)
         else:
-            count, partials = min(count, SUMS_BYTES // (a.rows * itemsize)), workspace() + SUMS_AREA
-            run_job(equal_areas, count, threads, (alpha, a, kind, x, partials, count))
-            for partial in range(partials, partials + count * a.rows * itemsize, a.rows * itemsize):
-                for i in range(a.rows):
-                    store(dtype, y, i * itemsize, load(dtype, y, i * itemsize) + load(dtype, partial, i * itemsize))
+            in_shares(alpha, a, kind, x, y, _shares(a, itemsize), threads_for(work, TRIANGLE_TASK))
 
     return run
+
+
+@exported_as_written
+@generic
+def _add_columns(alpha: Any, a: Spec, *_: Any) -> Code:
+    """`_add_columns(alpha, a, kind, x, y, first, last)`: the share of those columns in `add_product`."""
+    dtype, itemsize, multiply, zero = a.dtype, a.dtype.itemsize, times(a.dtype), a.dtype.scalar(0)
+    scatter, gather, both = (group_visitor(dtype, *roles) for roles in [(True, False), (False, True), (True, True)])
+    real_times: Code = jit(lambda diagonal, x: multiply(zero + diagonal.real, x))
+    room = (STRIP + GROUP) * itemsize // WORD_BYTES
+
+    @jit
+    def factors_of(alpha: Any, x: int, j: int, count: int) -> Any:
+        here, last = x + j * itemsize, (count - 1) * itemsize
+        return (
+            multiply(alpha, load(dtype, here, 0)),
+            multiply(alpha, load(dtype, here, min(itemsize, last))),
+            multiply(alpha, load(dtype, here, min(2 * itemsize, last))),
+            multiply(alpha, load(dtype, here, last)),
+        )
+
+    @jit
+    def visit_all(alpha: Any, a: Stored, kind: int, x: int, y: int, cols: Any, totals: int, roles: Any) -> None:
+        (first, last), (scatters, gathers), hermitian = cols, roles, kind == HERMITIAN
+        conj, sums = a.memory.conj != (hermitian and a.flipped), (zero, zero, zero, zero)
+        conjs, start, stop = (conj, conj != hermitian), max(first - a.above, 0), min(last + a.below, a.rows)
+        if a.form != BANDED:  # only a band shares y with other threads
+            start, stop = 0, a.rows
+        # A group that lacks columns is slow, so it goes where a triangle's columns are shortest.
+        j, count = first, min(GROUP, last - first) if a.below else (last - first - 1) % GROUP + 1
+        while j < last:
+            group = group_at(a, j, kind == GENERAL, start, stop)
+            if not scatters:
+                sums = gather(group, count, sums, 0, x, conjs)
+            elif gathers:
+                sums = both(group, count, factors_of(alpha, x, j, count), y, x, conjs)
+            else:
+                scatter(group, count, factors_of(alpha, x, j, count), y, 0, conjs)
+            here = totals + (j - first) * itemsize
+            store(dtype, here, 0, sums[0])
+            store(dtype, here, itemsize, sums[1])
+            store(dtype, here, 2 * itemsize, sums[2])
+            store(dtype, here, 3 * itemsize, sums[3])
+            j += count
+            count = min(GROUP, last - j)
+
+    @jit
+    def finish(alpha: Any, a: Stored, kind: int, x: int, y: int, cols: Any, totals: int) -> None:
+        """Add the totals and the diagonal to y. Done group by group, these stores would hold up the vector loads."""
+        (first, last), (_, across, growth) = cols, column_steps(a)
+        diagonal, offset = column(a, first, first, first + 1), 0
+        across += a.memory.row_stride + first * growth
+        for j in range(first, last):
+            total = load(dtype, totals, (j - first) * itemsize)
+            if kind != GENERAL:
+                value = load(dtype, x, j * itemsize)
+                if kind != UNIT:
+                    entry = element(diagonal, offset)
+                    value = real_times(entry, value) if kind == HERMITIAN else entry * value
+                total += value
+            store(dtype, y, j * itemsize, load(dtype, y, j * itemsize) + multiply(alpha, total))
+            across += growth
+            offset += across
+
+    def add(alpha: Any, a: Stored, kind: int, x: int, y: int, first: int, last: int) -> None:
+        last, totals = min(last, a.cols, a.rows + a.above), stack(room)
+        for start in range(first if a.below else last - round_up(last - first, STRIP), last, STRIP):
+            cols = max(start, first), min(start + STRIP, last)
+            if is_mirrored(kind):
+                visit_all(alpha, a, kind, x, y, cols, totals, (True, True))
+            elif a.flipped:
+                visit_all(alpha, a, kind, x, y, cols, totals, (False, True))
+            else:
+                visit_all(alpha, a, kind, x, y, cols, totals, (True, False))
+            if a.flipped or kind != GENERAL:
+                finish(alpha, a, kind, x, y, cols, totals)
+
+    return add
 
 
 @exported
 @generic
 def add_product(alpha: Any, a: Spec, *_: Any) -> Code:
     """`add_product(alpha, a, kind, x, y)`: add alpha * a @ x to y. x and y are addresses."""
-    dtype, itemsize, multiply, zero = a.dtype, a.dtype.itemsize, times(a.dtype), a.dtype.scalar(0)
-    scatter, gather, both = (_run_visitor(dtype, *roles) for roles in [(True, False), (False, True), (True, True)])
-    real_times: Code = jit(lambda diagonal, x: multiply(zero + diagonal.real, x))
-
-    @outlined
-    def add(alpha: Any, a: Stored, kind: int, x: int, y: int, first: int, last: int) -> None:
-        is_hermitian = kind == HERMITIAN
-        for j in range(first, min(last, a.cols, a.rows + a.above)):
-            start, stop = stored_rows(a, j, kind == GENERAL)
-            run, here, there, total = column(a, j, start, stop), j * itemsize, start * itemsize, zero
-            if kind == SYMMETRIC or is_hermitian:
-                factor = multiply(alpha, load(dtype, x, here))
-                total = both(conjugated(run, is_hermitian and a.flipped), factor, y + there, is_hermitian, x + there)
-            elif a.flipped:
-                total = gather(run, zero, 0, False, x + there)
-            else:
-                scatter(run, multiply(alpha, load(dtype, x, here)), y + there, False, 0)
-                if kind == GENERAL:
-                    continue
-            if kind != GENERAL:
-                value = load(dtype, x, here)
-                if kind != UNIT:
-                    diagonal = element(column(a, j, j, j + 1), 0)
-                    value = real_times(diagonal, value) if is_hermitian else diagonal * value
-                total += value
-            store(dtype, y, here, load(dtype, y, here) + multiply(alpha, total))
-
-    return _shared(add, dtype)
+    return _shared(_add_columns, a.dtype)
 
 
-@exported
+@exported_as_written
 @generic
 def solve(a: Spec, *_: Any) -> Code:
-    """`solve(a, unit, x)`: solve a triangular system in place. x is an address."""
+    """`solve(a, unit, x)`: solve a triangular system in place. x is an address.
+
+    A group's own unknowns are found in registers. Its other rows come before that if a is flipped, or else after.
+    """
     dtype, itemsize, divide, zero = a.dtype, a.dtype.itemsize, divider(a.dtype), a.dtype.scalar(0)
-    scatter, gather = _run_visitor(dtype, True, False), _run_visitor(dtype, False, True)
+    scatter, gather = group_visitor(dtype, True, False), group_visitor(dtype, False, True)
+
+    @jit
+    def less(value: Any, a: Stored, i: int, j: int, known: Any) -> Any:
+        """`value`, less entry (i, j) of the system times the unknown j."""
+        row, col = (j, i) if a.flipped else (i, j)
+        return multiply_add(-element(column(a, col, row, row + 1), 0), known, value)
+
+    @jit
+    def settle(value: Any, a: Stored, unit: bool, x: int, j: int) -> Any:
+        if not unit:
+            value = divide(value, element(column(a, j, j, j + 1), 0))
+        store(dtype, x, j * itemsize, value)
+        return value
+
+    @jit
+    def solve_group(a: Stored, unit: bool, x: int, i: int, way: int, sums: Any) -> Any:
+        """The unknowns i, i + way and so on, negated. `sums` is what they still owe to earlier groups."""
+        j, k, m = i + way, i + 2 * way, i + 3 * way
+        p = settle(load(dtype, x, i * itemsize) - sums[0], a, unit, x, i)
+        q = settle(less(load(dtype, x, j * itemsize) - sums[1], a, j, i, p), a, unit, x, j)
+        r = settle(less(less(load(dtype, x, k * itemsize) - sums[2], a, k, i, p), a, k, j, q), a, unit, x, k)
+        s = less(less(less(load(dtype, x, m * itemsize) - sums[3], a, m, i, p), a, m, j, q), a, m, k, r)
+        return -p, -q, -r, -settle(s, a, unit, x, m)
+
+    @jit
+    def solve_corner(a: Stored, unit: bool, x: int, first: int, way: int, count: int) -> None:
+        for i in range(first, first + count * way, way):
+            value = load(dtype, x, i * itemsize)
+            for j in range(first, i, way):
+                value = less(value, a, i, j, load(dtype, x, j * itemsize))
+            settle(value, a, unit, x, i)
 
     def substitute(a: Stored, unit: bool, x: int) -> None:
-        forward = (a.below > 0) != a.flipped
-        for index in range(a.cols):
-            j = index if forward else a.cols - 1 - index
-            start, stop = stored_rows(a, j, False)
-            run, value = column(a, j, start, stop), load(dtype, x, j * itemsize)
+        if a.form == BANDED and a.below + a.above <= NARROW_SOLVE:
+            _solve_band(a, unit, x)
+            return
+        n, forward, conjs = a.cols, (a.below > 0) != a.flipped, (a.memory.conj, a.memory.conj)
+        # The columns that are left over are the shortest, which have no rows outside their corner.
+        way, rest, sums = 1 if forward else -1, n % GROUP, (zero, zero, zero, zero)
+        start = 0 if forward else n - 1
+        if a.flipped:
+            solve_corner(a, unit, x, start, way, rest)
+            start += rest * way
+        for index in range(n // GROUP):
+            i = start + index * GROUP * way
+            j = i if forward else i - GROUP + 1
+            group = group_at(a, j, True, j + GROUP if a.below else 0, n if a.below else j)
             if a.flipped:
-                value -= gather(run, zero, 0, False, x + start * itemsize)
-            if not unit:
-                value = divide(value, element(column(a, j, j, j + 1), 0))
-            store(dtype, x, j * itemsize, value)
+                sums = gather(group, GROUP, sums, 0, x, conjs)
+            factors = solve_group(a, unit, x, i, way, sums if forward else sums[::-1])
             if not a.flipped:
-                scatter(run, -value, x + start * itemsize, False, 0)
+                scatter(group, GROUP, factors if forward else factors[::-1], x, 0, conjs)
+        if not a.flipped:
+            solve_corner(a, unit, x, start + (n - rest) * way, way, rest)
 
     return substitute
 
 
-@exported
+@exported_as_written
 @generic
 def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
     """`add_outer(alpha, u, v, a, twice, hermitian)`: add alpha * u @ v.T, and if `twice` its mirror image too."""
     target, itemsize, multiply, zero = a.dtype, u.dtype.itemsize, times(u.dtype), u.dtype.scalar(0)
+    dtype, lanes, is_native = u.dtype, lanes_of(u.dtype), a.dtype == u.dtype
 
     @jit
-    def loop(run: Matrix, step: int, start: int, terms: Any, twice: bool) -> None:
-        first, u, second, v = terms
+    def add_part(origin: int, i: int, part: int, terms: Any, twice: bool) -> None:
+        (first, u, second, v), here = terms, i * itemsize
+        entries = read(dtype, origin + here, part)
+        entries = add_times(entries, spread(dtype, first), read(dtype, u.address + here, part), u.conj, WHOLE)
+        if twice:
+            entries = add_times(entries, spread(dtype, second), read(dtype, v.address + here, part), v.conj, WHOLE)
+        write(entries, origin + here, part)
+
+    @jit
+    def in_vectors(run: Matrix, start: int, terms: Any, twice: bool) -> None:
+        """The stores are aligned, since one that spans two cache lines costs double. That changes no element."""
+        origin, stop, skew = run.address - start * itemsize, start + run.rows, run.address // itemsize % lanes
+        i = start - skew + lanes
+        add_part(origin, i - lanes, between(dtype, skew, skew + run.rows), terms, twice)
+        while i + lanes <= stop:
+            add_part(origin, i, WHOLE, terms, twice)
+            i += lanes
+        if i < stop:
+            add_part(origin, i, between(dtype, 0, stop - i), terms, twice)
+
+    @jit
+    def one_by_one(run: Matrix, start: int, terms: Any, twice: bool) -> None:
+        (first, u, second, v), step = terms, run.row_stride
         for i in range(run.rows):
             value = multiply_add(first, element(u, (start + i) * itemsize), load(target, run.address, i * step))
             if twice:
@@ -176,28 +304,31 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
                 multiply(other, element(mirror_u, here)) if twice else zero,
                 mirror_v,
             )
-            if run.row_stride != itemsize:
-                loop(run, run.row_stride, start, terms, twice)
+            if run.row_stride != itemsize or run.rows <= FEW or not is_native:
+                one_by_one(run, start, terms, twice)
             elif twice:
-                loop(run, itemsize, start, terms, True)
+                in_vectors(run, start, terms, True)
             else:
-                loop(run, itemsize, start, terms, False)
+                in_vectors(run, start, terms, False)
             if hermitian:
                 diagonal = column(a, j, j, j + 1).address
                 store(target, diagonal, 0, load(target, diagonal, 0).real)
 
     @jit
-    def share(tasks: Tasks, arguments: tuple[Any, Matrix, Matrix, Stored, bool, bool], cols: int, width: int) -> None:
+    def share(tasks: Tasks, arguments: tuple[Any, Matrix, Matrix, Stored, bool, bool], count: int) -> None:
+        a = arguments[3]
         for task in tasks:
-            update(*arguments, task * width, min((task + 1) * width, cols))
+            if a.below and a.above:
+                update(*arguments, task * a.cols // count, (task + 1) * a.cols // count)
+            else:
+                update(*arguments, *_share(a, task, count))
 
     def add(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool) -> None:
         if a.flipped:
             u, v = v, u
-        threads = threads_for(float(a.rows) * a.cols * itemsize, BYTES_PER_THREAD)
+        threads = threads_for(float(a.rows) * a.cols * itemsize, BYTES_PER_THREAD * (1 if a.below and a.above else 2))
         if threads == 1:
             return update(alpha, u, v, a, twice, hermitian, 0, a.cols)
-        width = ceil_div(a.cols, 4 * threads)
-        return run_job(share, ceil_div(a.cols, width), threads, ((alpha, u, v, a, twice, hermitian), a.cols, width))
+        return run_job(share, 4 * threads, threads, ((alpha, u, v, a, twice, hermitian), 4 * threads))
 
     return add

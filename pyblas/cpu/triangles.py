@@ -9,40 +9,24 @@ from pyblas.cpu.arithmetic import element
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.elementwise import fill
 from pyblas.cpu.gemm import gemm
+from pyblas.cpu.staging import copy_block
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
-from pyblas.jit.function import Code, generic, jit, outlined
+from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported
 from pyblas.jit.system import WORD_BYTES, stack
 
+VECTOR_BLOCK = 256  # a smaller block of level 2 leaves gemv pieces that do not repay a call
 TRIANGLE = 32  # the most rows that `apply_triangle` takes
-SQUARE = 48  # a diagonal block of gemmt is computed whole. This is a multiple of every register tile
+BAND = 4  # the rows of a triangle that share each load of b
+SQUARE = 48  # the largest diagonal block of gemmt, which is computed whole. It is a multiple of every register tile
 
 
 @jit
 def block_sizes(a: Matrix) -> Blocks:
-    """L1 holds a diagonal block of level 2, and a panel is about one block of k."""
-    return Blocks(64, SQUARE, 384, TRIANGLE)
-
-
-@jit
-def _copy_run(source: Matrix, target: Matrix) -> None:
-    itemsize = target.dtype.itemsize
-    if source.row_stride == itemsize and target.row_stride == itemsize:
-        for i in range(source.rows):
-            store(target.dtype, target.address, i * itemsize, element(source, i * itemsize))
-    else:
-        for i in range(source.rows):
-            store(target.dtype, target.address, i * target.row_stride, element(source, i * source.row_stride))
-
-
-@outlined
-def _copy(source: Matrix, target: Matrix) -> None:
-    if abs(source.col_stride) < abs(source.row_stride) and source.cols > 1:
-        source, target = transposed(source), transposed(target)
-    for j in range(source.cols):
-        _copy_run(block(source, 0, j, source.rows, 1), block(target, 0, j, source.rows, 1))
+    """A panel is about one block of k. Wider elements have narrower tiles, so their square can waste less."""
+    return Blocks(VECTOR_BLOCK, SQUARE if a.dtype.itemsize <= 4 else SQUARE // 2, 384, TRIANGLE)
 
 
 @exported
@@ -98,6 +82,19 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
     return add
 
 
+@jit
+def _mirror_square(lower: Matrix, hermitian: bool, square: Matrix) -> None:
+    dtype, down, across = square.dtype, square.row_stride, square.col_stride
+    for j in range(square.cols):
+        source, target = j * (lower.row_stride + lower.col_stride), square.address + j * (down + across)
+        for d in range(square.rows - j):
+            value = element(lower, source + d * lower.row_stride)
+            store(dtype, target, d * across, value.conjugate() if hermitian else value)
+            store(dtype, target, d * down, value)
+        if hermitian:
+            store(dtype, target, 0, load(dtype, target, 0).real)
+
+
 @exported
 @jit
 def expand(a: Matrix, lower: bool, hermitian: bool, first: int, panel: Matrix) -> None:
@@ -106,15 +103,9 @@ def expand(a: Matrix, lower: bool, hermitian: bool, first: int, panel: Matrix) -
     above, below = (mirror, a) if lower else (a, mirror)
     for start in range(0, panel.cols, 16):  # a strip reads whole cache lines of either triangle
         j, cols = first + start, min(16, panel.cols - start)
-        _copy(block(above, 0, j, j, cols), block(panel, 0, start, j, cols))
-        _copy(block(below, j + cols, j, a.rows, cols), block(panel, j + cols, start, a.rows, cols))
-        for q in range(j, j + cols):
-            for i in range(j, j + cols):
-                value = element(block(above if i < q else a if i == q else below, i, q, 1, 1), 0)
-                target = block(panel, i, q - first, 1, 1).address
-                store(panel.dtype, target, 0, value)
-                if hermitian and i == q:
-                    store(panel.dtype, target, 0, value.real)
+        copy_block(block(above, 0, j, j, cols), block(panel, 0, start, j, cols))
+        copy_block(block(below, j + cols, j, a.rows, cols), block(panel, j + cols, start, a.rows, cols))
+        _mirror_square(block(below, j, j, cols, cols), hermitian, block(panel, j, start, cols, cols))
 
 
 @exported
@@ -122,28 +113,60 @@ def expand(a: Matrix, lower: bool, hermitian: bool, first: int, panel: Matrix) -
 def apply_triangle(t: Spec, *_: Any) -> Code:
     """`apply_triangle(t, lower, unit, inverse, b)`: b = t @ b or inv(t) @ b, for a small triangle.
 
-    A row of the result is one register tile. It adds up only the rows that the triangle reaches, since
-    padding with zeros would turn an infinity into NaN.
+    A row of the result adds up only the rows that the triangle reaches, since padding with zeros would turn an
+    infinity into NaN. So `BAND` rows share a register tile for those that they all reach, and take the rest one by one.
     """
-    dtype, scheme = t.dtype, Scheme(t.dtype, t.dtype, 1, 4)
-    width, itemsize, empty, divide = scheme.cols, dtype.itemsize, zeros(scheme), divider(dtype)
+    dtype, single, several = t.dtype, Scheme(t.dtype, t.dtype, 1, 2), Scheme(t.dtype, t.dtype, BAND, 2)
+    width, itemsize, divide = single.cols, dtype.itemsize, divider(dtype)
     one, pitch, room = dtype.scalar(1), width * itemsize, TRIANGLE * width * itemsize // WORD_BYTES + 8
+    empty_row, empty_rows = zeros(single), zeros(several)
 
     @jit
-    def apply(t: Matrix, lower: bool, unit: bool, inverse: bool, rows: int) -> None:
+    def add_rows(tile: Any, t: Matrix, i: int, count: int, sources: tuple[int, int], sign: Any, rows: int) -> None:
+        """Add `sign` times the `sources` columns of t, times those rows, to `count` rows from row i on."""
+        for p in range(sources[0], sources[1]):
+            tile = add_outer(
+                tile, t.address + i * t.row_stride, p * t.col_stride, t.row_stride, count, rows, p * pitch, None
+            )
+        update_tile(tile, sign, t.conj, False, one, rows + i * pitch, pitch, count, None)
+
+    @jit
+    def apply_corner(t: Matrix, lower: bool, unit: bool, inverse: bool, rows: int) -> None:
         for index in range(t.rows):
             i = index if lower == inverse else t.rows - 1 - index
-            row, factors, tile = rows + i * pitch, t.address + i * t.row_stride, empty()
-            for p in range(0 if lower else i + 1, i if lower else t.rows):
-                tile = add_outer(tile, factors, p * t.col_stride, 0, 1, rows, p * pitch, None)
-            diagonal = one if unit else element(block(t, i, i, 1, 1), 0)
+            row, diagonal = rows + i * pitch, one if unit else element(block(t, i, i, 1, 1), 0)
             if not inverse and not unit:
                 for j in range(width):
                     store(dtype, row, j * itemsize, diagonal * load(dtype, row, j * itemsize))
-            update_tile(tile, -one if inverse else one, t.conj, False, one, row, 0, 1, None)
+            sources = (0, i) if lower else (i + 1, t.rows)
+            if sources[0] < sources[1]:
+                add_rows(empty_row(), t, i, 1, sources, -one if inverse else one, rows)
             if inverse and not unit:
                 for j in range(width):
                     store(dtype, row, j * itemsize, divide(load(dtype, row, j * itemsize), diagonal))
+
+    @jit
+    def square_at(t: Matrix, i: int) -> Matrix:
+        """Unlike `block`'s, its size is a constant, so that its loops unroll."""
+        return Matrix(dtype, block(t, i, i, 1, 1).address, BAND, BAND, t.row_stride, t.col_stride, t.conj)
+
+    @jit
+    def apply(t: Matrix, lower: bool, unit: bool, inverse: bool, rows: int) -> None:
+        """The band that lacks rows is the one that reaches no other."""
+        bands, rest, sign = t.rows // BAND, t.rows % BAND, -one if inverse else one
+        spare = 0 if lower else t.rows - rest
+        if inverse:
+            apply_corner(block(t, spare, spare, rest, rest), lower, unit, True, rows + spare * pitch)
+        for index in range(bands):
+            i = (index if lower == inverse else bands - 1 - index) * BAND + (rest if lower else 0)
+            corner, sources = square_at(t, i), (0, i) if lower else (i + BAND, t.rows)
+            if not inverse:
+                apply_corner(corner, lower, unit, False, rows + i * pitch)
+            add_rows(empty_rows(), t, i, BAND, sources, sign, rows)
+            if inverse:
+                apply_corner(corner, lower, unit, True, rows + i * pitch)
+        if not inverse:
+            apply_corner(block(t, spare, spare, rest, rest), lower, unit, False, rows + spare * pitch)
 
     @jit
     def share(tasks: Tasks, t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
@@ -153,9 +176,9 @@ def apply_triangle(t: Spec, *_: Any) -> Code:
             for i in range(b.rows * width if part.cols < width else 0):
                 store(dtype, rows, i * itemsize, 0)
             staged = block(dense(dtype, rows, b.rows, width), 0, 0, b.rows, part.cols)
-            _copy(part, staged)
+            copy_block(part, staged)
             apply(t, lower, unit, inverse, rows)
-            _copy(staged, part)
+            copy_block(staged, part)
 
     def run(t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
         threads = threads_for(float(b.rows) * b.cols * itemsize, 32 << 10)

@@ -1,0 +1,189 @@
+"""One vector register of real or complex elements, as a value that kernels pass around.
+
+Where an operation takes a `part`, it has a bit for each lane that takes part: see `between`. Memory outside
+a part is not touched, and `WHOLE` costs nothing.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import models, register_model
+
+from pyblas.core.dtypes import DType
+from pyblas.core.lanes import I32, Value, vector_type
+from pyblas.cpu.simd import Simd
+from pyblas.cpu.target import TARGET
+from pyblas.jit.constants import ConstantType
+from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
+from pyblas.jit.system import WORD, word
+
+WHOLE = -1
+
+
+def lanes_of(dtype: DType) -> int:
+    """The elements in a register."""
+    return TARGET.vector_bytes // dtype.itemsize
+
+
+@generic
+def between(dtype: DType, start: int, stop: int) -> Code:
+    """The part that has the elements from `start` to `stop`. Either may lie beyond the register."""
+    bits = 2 if dtype.is_complex else 1
+    return lambda dtype, start, stop: (-1 << min(max(start * bits, 0), 62)) & ~(-1 << min(max(stop * bits, 0), 62))
+
+
+class Register(types.Type):
+    def __init__(self, dtype: DType) -> None:
+        super().__init__(f"Register({dtype})")
+        self.dtype = dtype
+
+    @property
+    def key(self) -> DType:
+        return self.dtype
+
+
+@register_model(Register)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, register: Register) -> None:
+        super().__init__(manager, register, vector_type(register.dtype, lanes_of(register.dtype)))
+
+
+class _Lanes(Simd):
+    def __init__(self, builder: ir.IRBuilder, dtype: DType) -> None:
+        super().__init__(builder)
+        self.dtype, self.kind = dtype, vector_type(dtype, lanes_of(dtype))
+
+    def mask(self, part: Value) -> Value:
+        count = self.kind.count
+        return self.ir.bitcast(self.ir.trunc(part, ir.IntType(count)), ir.VectorType(ir.IntType(1), count))
+
+    def twice(self, x: Value, half: int) -> Value:
+        """The real parts (0) or the imaginary parts (1), each in both lanes of its element."""
+        return self.pick(x, x, (i & ~1 | half for i in range(self.kind.count))) if self.dtype.is_complex else x
+
+    def conjugated(self, x: Value, conj: Value) -> Value:
+        if not self.dtype.is_complex:
+            return x
+        return self.multiply(x, self.ir.select(conj, self.kind([1, -1] * (self.kind.count // 2)), self.kind(1)))
+
+
+@primitive
+def spread(kind: ConstantType, _: types.Type) -> Call:
+    """`spread(dtype, value)`: the value in every element."""
+    dtype = kind.value
+
+    def emit(context: Context, builder: ir.IRBuilder, _: Any, value: Value) -> Value:
+        lanes = _Lanes(builder, dtype)
+        if dtype.is_complex:
+            return lanes.alternate(builder.extract_value(value, 0), builder.extract_value(value, 1), lanes.kind.count)
+        return lanes.splat(value, lanes.kind.count)
+
+    return Call(Register(dtype), (kind, dtype.numba), emit)
+
+
+@primitive
+def read(kind: ConstantType, *_: types.Type) -> Call:
+    """`read(dtype, address, part)`: contiguous elements. Those outside the part are zero."""
+
+    def emit(context: Context, builder: ir.IRBuilder, _: Any, address: Value, part: Value) -> Value:
+        lanes = _Lanes(builder, kind.value)
+        return lanes.load(lanes.kind, lanes.at(address), lanes.mask(part))
+
+    return Call(Register(kind.value), (kind, word, word), emit)
+
+
+@primitive
+def write(x: Register, *_: types.Type) -> Call:
+    """`write(x, address, part)`"""
+
+    def emit(context: Context, builder: ir.IRBuilder, value: Value, address: Value, part: Value) -> None:
+        lanes = _Lanes(builder, x.dtype)
+        lanes.store(value, lanes.at(address), lanes.mask(part))
+
+    return Call(types.none, (x, word, word), emit)
+
+
+@primitive
+def conjugate(x: Register, _: types.Type) -> Call:
+    """`conjugate(x, conj)`: x, conjugated if `conj`."""
+    return Call(x, (x, types.boolean), lambda _, builder, *values: _Lanes(builder, x.dtype).conjugated(*values))
+
+
+@primitive
+def add_times(z: Register, *_: types.Type) -> Call:
+    """`add_times(z, x, a, conj, part)`: z + x * a in the part, and z elsewhere. a is conjugated if `conj`.
+
+    The signs go with x, so they are free where x is the same for many a.
+    """
+
+    def emit(context: Context, builder: ir.IRBuilder, old: Value, x: Value, a: Value, conj: Value, part: Value) -> Any:
+        lanes = _Lanes(builder, z.dtype)
+        new = lanes.multiply_add(lanes.conjugated(lanes.twice(x, 0), conj), a, old)
+        if z.dtype.is_complex:
+            signs = builder.select(conj, lanes.kind(1), lanes.kind([-1, 1] * lanes_of(z.dtype)))
+            new = lanes.multiply_add(lanes.multiply(lanes.twice(x, 1), signs), lanes.swap_pairs(a), new)
+        return builder.select(lanes.mask(part), new, old)
+
+    return Call(z, (z, z, z, types.boolean, word), emit)
+
+
+@primitive
+def add_real_times(z: Register, *_: types.Type) -> Call:
+    """`add_real_times(z, x, a)`: z + x.real * a."""
+
+    def emit(context: Context, builder: ir.IRBuilder, old: Value, x: Value, a: Value) -> Value:
+        lanes = _Lanes(builder, z.dtype)
+        return lanes.multiply_add(lanes.twice(x, 0), a, old)
+
+    return Call(z, (z, z, z), emit)
+
+
+@jit
+def add_scaled(dtype: DType, z: Any, factor: Any, a: Any) -> Any:
+    """z + factor * a, where a factor that is real is not made complex."""
+    if factor.imag == 0:
+        return add_real_times(z, spread(dtype, factor), a)
+    return add_times(z, spread(dtype, factor), a, False, WHOLE)
+
+
+@primitive
+def sum_of(x: Register) -> Call:
+    """The sum of the elements."""
+    dtype, parts = x.dtype, 2 if x.dtype.is_complex else 1
+
+    def emit(context: Context, builder: ir.IRBuilder, value: Value) -> Value:
+        total = Simd(builder).fold(value, parts)
+        lanes = [builder.extract_element(total, I32(i)) for i in range(parts)]
+        return context.make_tuple(builder, dtype.numba, lanes) if dtype.is_complex else lanes[0]
+
+    return Call(dtype.numba, (x,), emit)
+
+
+@primitive
+def transpose(kind: ConstantType, *_: types.Type) -> Call:
+    """`transpose(dtype, source, source_stride, target, target_stride, rows, cols, conj)`
+
+    Copy `rows` runs of `cols` elements to `cols` runs of `rows`. Each count is from 1 to a register's worth.
+    """
+    dtype = kind.value
+
+    def emit(context: Context, builder: ir.IRBuilder, _: Any, *values: Value) -> None:
+        source, source_stride, target, target_stride, rows, cols, conj = values
+        lanes, runs, pointer = _Lanes(builder, dtype), [], Simd(builder).at(source)
+        reading, writing = lanes.first(cols, lanes.kind, dtype), lanes.first(rows, lanes.kind, dtype)
+        for i in range(lanes_of(dtype)):  # the last run stands in for those that are missing
+            runs.append(lanes.load(lanes.kind, pointer, reading))
+            pointer = lanes.at(
+                pointer, builder.select(builder.icmp_signed("<", WORD(i + 1), rows), source_stride, WORD(0))
+            )
+        done = builder.append_basic_block()
+        for j, run in enumerate(lanes.transpose(runs)):
+            lanes.store(lanes.conjugated(run, conj), lanes.at(target, builder.mul(target_stride, WORD(j))), writing)
+            more = builder.append_basic_block()
+            builder.cbranch(builder.icmp_signed("<", WORD(j + 1), cols), more, done)
+            builder.position_at_end(more)
+        builder.branch(done)
+        builder.position_at_end(done)
+
+    return Call(types.none, (kind, *[word] * 6, types.boolean), emit)
