@@ -96,6 +96,18 @@ def _completed(ptx: str, launch: Launch, target: Target) -> str:
     return re.sub(r"(\.entry [^)]*)\)([^{]*\{)", lambda header: f"{header[1]}{maps}){cluster}{header[2]}{wait}", ptx)
 
 
+def _assembled(ptx: str, command: list[str]) -> Binary:
+    """The driver cannot read PTX that is newer than itself, but it runs any cubin of its major version."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, cubin = Path(folder, "kernel.ptx"), Path(folder, "kernel.cubin")
+        source.write_text(ptx)
+        done = subprocess.run([*command, source, "-o", cubin], capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise RuntimeError(f"ptxas failed: {done.stderr}")
+        registers, stack = (int(re.findall(rf"(\d+) {unit}", done.stderr)[0]) for unit in ("registers", "bytes stack"))
+        return Binary(re.findall(r"\.entry (\w+)", ptx)[0], ptx, cubin.read_bytes(), registers, stack, done.stderr)
+
+
 @global_compiler_lock
 def build(kernel: Code, args: Sequence[types.Type], launch: Launch, target: Target) -> Binary:
     if not (ptxas := find_nvidia_binary_utility("ptxas") or shutil.which("ptxas")):
@@ -106,14 +118,11 @@ def build(kernel: Code, args: Sequence[types.Type], launch: Launch, target: Targ
     gpu = SimpleNamespace(compute_capability=target.generation)
     with mock.patch("numba.cuda.dispatcher.get_current_device", lambda: gpu):
         ptx, _ = cuda.compile(kernel, tuple(args), device=False, abi="numba", cc=cc, launch_bounds=bounds)
-    ptx = _completed(ptx, launch, target)
-    # The driver cannot read PTX that is newer than itself, but it runs any cubin of its major version.
-    with tempfile.TemporaryDirectory() as folder:
-        source, cubin = Path(folder, "kernel.ptx"), Path(folder, "kernel.cubin")
-        source.write_text(ptx)
-        command = [ptxas, "-v", "-arch=sm_{}{}".format(*target.chip) + suffix]
-        done = subprocess.run([*command, source, "-o", cubin], capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise RuntimeError(f"ptxas failed: {done.stderr}")
-        registers, stack = (int(re.findall(rf"(\d+) {unit}", done.stderr)[0]) for unit in ("registers", "bytes stack"))
-        return Binary(re.findall(r"\.entry (\w+)", ptx)[0], ptx, cubin.read_bytes(), registers, stack, done.stderr)
+    ptx, command = _completed(ptx, launch, target), [ptxas, "-v", "-arch=sm_{}{}".format(*target.chip) + suffix]
+    binary = _assembled(ptx, command)
+    if not binary.stack_bytes:
+        return binary
+    # ptxas can forgo what takes extra registers. `setmaxnreg` counts on a block's having all that it may.
+    frugal = _assembled(ptx, [*command, "--register-usage-level=0"])
+    is_safe = frugal.registers == binary.registers or "setmaxnreg" not in ptx
+    return frugal if is_safe and frugal.stack_bytes < binary.stack_bytes else binary

@@ -21,6 +21,8 @@ class Prefetching(Feed):
         tile, threads = self.tile, self.tile.warps * WARP
         # Beside its sums, a thread holds fragments and the next stage, which take more if the elements are wide.
         others = {4: 128, 8: 128 if tile.warps >= 8 or tile.sum.is_complex else 168, 16: 256}[tile.sum.itemsize]
+        if tile.warps >= 8 and tile.a.dtype.is_8bit and not tile.a.along_k:
+            others = 168  # its bytes are transposed in registers
         registers = max(2 * tile.registers, others)
         return Launch(threads, self.shared_bytes, max(1, REGISTERS // (threads * registers)))
 
