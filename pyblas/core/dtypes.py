@@ -64,6 +64,11 @@ class DType(Constant):
         """The type of an element once it is in a register."""
         return FLOAT32 if self.is_half else self.native
 
+    @property
+    def parts(self) -> int:
+        """The real numbers in an element."""
+        return 2 if self.is_complex else 1
+
     @cached_property
     def real(self) -> "DType":
         return DType(f"float{4 * self.itemsize}") if self.is_complex else self.value

@@ -26,6 +26,6 @@ def reordered(builder: ir.IRBuilder, lane: Value, dtype: DType) -> Value:
     """A lane on its way between the byte order of `dtype` and that of the processor."""
     if not dtype.swapped:
         return lane
-    bits = ir.IntType(8 * dtype.itemsize // (2 if dtype.is_complex else 1))
+    bits = ir.IntType(8 * dtype.itemsize // dtype.parts)
     swapped = call_c(builder, f"llvm.bswap.i{bits.width}", builder.bitcast(lane, bits), returns=bits)
     return builder.bitcast(swapped, lane.type)

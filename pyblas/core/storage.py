@@ -26,6 +26,12 @@ describe.register(Stored, lambda a: describe(a.memory))
 
 
 @jit
+def is_mirrored(kind: int) -> bool:
+    """Whether the stored triangle stands for the other one too."""
+    return (kind == SYMMETRIC) | (kind == HERMITIAN)
+
+
+@jit
 def full(a: Matrix, below: int, above: int) -> Stored:
     if abs(a.col_stride) < abs(a.row_stride) and a.cols > 1:
         return Stored(transposed(a), FULL, a.cols, a.rows, above, below, True)

@@ -4,7 +4,7 @@ from typing import Any
 
 from pyblas.core.dtypes import DType
 from pyblas.core.rules import divider, times
-from pyblas.core.storage import BANDED, HERMITIAN, SYMMETRIC, UNIT, Stored, column_steps
+from pyblas.core.storage import BANDED, HERMITIAN, UNIT, Stored, column_steps, is_mirrored
 from pyblas.core.views import Matrix, Spec, block, ceil_div, conjugated, dense, round_up
 from pyblas.cpu.arithmetic import element, multiply_add
 from pyblas.cpu.elements import load, prefetch_l1, store
@@ -30,12 +30,6 @@ Span = tuple[int, int]  # a start and a stop among the diagonals, the highest of
 def is_narrow(a: Stored) -> bool:
     height, most = a.below + a.above + 1, min(NARROW, NARROW_BYTES // a.memory.dtype.itemsize)
     return a.form == BANDED and height <= most and min(a.rows, a.cols) >= LONG * height
-
-
-@jit
-def is_mirrored(kind: int) -> bool:
-    """Whether the stored triangle stands for the other one too."""
-    return (kind == SYMMETRIC) | (kind == HERMITIAN)
 
 
 @jit

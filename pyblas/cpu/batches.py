@@ -27,7 +27,8 @@ from pyblas.cpu.gemm import TINY, gemm
 from pyblas.cpu.methods import STEPS_PER_THREAD
 from pyblas.cpu.packing import packed_at
 from pyblas.cpu.panels import Panels, from_line, in_place, line_bytes
-from pyblas.cpu.target import CACHE_LINE, TARGET, Scheme, gemm_scheme
+from pyblas.cpu.registers import lanes_of
+from pyblas.cpu.target import CACHE_LINE, Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.cpu.workspace import B_AREA, SUMS_AREA, workspace
@@ -173,7 +174,7 @@ def _tiny_batch(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Co
 @exported_as_written
 @generic
 def _any_batch(alpha: Any, a: Spec, *_: Any) -> Code:
-    lanes = TARGET.vector_bytes // sum_type(a.dtype).itemsize
+    lanes = lanes_of(sum_type(a.dtype))
 
     @jit
     def share(

@@ -5,10 +5,10 @@ from typing import Any
 
 from pyblas.core.dtypes import DType
 from pyblas.core.rules import divider, times
-from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, column, column_steps, stored_rows
+from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, column, column_steps, is_mirrored, stored_rows
 from pyblas.core.views import Matrix, Spec, ceil_div, conjugated, round_up
 from pyblas.cpu.arithmetic import element, multiply_add
-from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_mirrored, is_narrow, solve_band
+from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_band
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
 from pyblas.cpu.registers import WHOLE, add_times, between, lanes_of, read, spread, write

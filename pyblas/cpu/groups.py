@@ -48,7 +48,7 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
     `start` to `stop` of y must be the caller's own. Only `count` columns exist. `conjs` says whether they
     are conjugated in the first role, and in the second.
     """
-    zero, itemsize, lanes, bits = dtype.scalar(0), dtype.itemsize, lanes_of(dtype), 2 if dtype.is_complex else 1
+    zero, itemsize, lanes, bits = dtype.scalar(0), dtype.itemsize, lanes_of(dtype), dtype.parts
 
     @outlined
     def one_by_one(group: Group, count: int, factors: Four, y: int, x: int, conjs: tuple[bool, bool]) -> Four:

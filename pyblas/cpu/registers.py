@@ -29,7 +29,7 @@ def lanes_of(dtype: DType) -> int:
 @generic
 def between(dtype: DType, start: int, stop: int) -> Code:
     """The part that has the elements from `start` to `stop`. Either may lie beyond the register."""
-    bits = 2 if dtype.is_complex else 1
+    bits = dtype.parts
     return lambda dtype, start, stop: (-1 << min(max(start * bits, 0), 62)) & ~(-1 << min(max(stop * bits, 0), 62))
 
 
@@ -150,7 +150,7 @@ def add_scaled(dtype: DType, z: Any, factor: Any, a: Any) -> Any:
 @primitive
 def sum_of(x: Register) -> Call:
     """The sum of the elements."""
-    dtype, parts = x.dtype, 2 if x.dtype.is_complex else 1
+    dtype, parts = x.dtype, x.dtype.parts
 
     def emit(context: Context, builder: ir.IRBuilder, value: Value) -> Value:
         total = Simd(builder).fold(value, parts)

@@ -32,8 +32,7 @@ class Simd:
 
     def first(self, count: Value, kind: ir.VectorType, dtype: DType) -> Value:
         """The mask of the first `count` elements of a vector."""
-        per_element = 2 if dtype.is_complex else 1
-        index = ir.VectorType(I32, kind.count)([i // per_element for i in range(kind.count)])
+        index = ir.VectorType(I32, kind.count)([i // dtype.parts for i in range(kind.count)])
         return self.ir.icmp_signed("<", index, self.splat(self.ir.trunc(count, I32), kind.count))
 
     def load(self, kind: ir.Type, pointer: Value, mask: Value | None = None) -> Value:

@@ -129,7 +129,7 @@ class Scheme(Constant):
     @property
     def parts(self) -> int:
         """The registers per vector of sums: complex keeps re(a) * b and im(a) * b apart."""
-        return 2 if self.sum.is_complex else 1
+        return self.sum.parts
 
     @property
     def widths(self) -> list["Scheme"]:

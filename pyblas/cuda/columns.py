@@ -12,7 +12,7 @@ from numba import types
 
 from pyblas.core.dtypes import DType
 from pyblas.core.rules import times
-from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, SYMMETRIC, UNIT, Stored
+from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, is_mirrored
 from pyblas.core.views import ceil_div, dense
 from pyblas.cuda.kernel import VIEW, WARP, Kernel, View, are_aligned, view
 from pyblas.cuda.ptx.arithmetic import accumulator
@@ -219,7 +219,7 @@ def power_of_two(count: int, most: int) -> int:
 
 class ColumnProducts(Queue):
     def add_product(self, alpha: Any, a: Stored, kind: int, x: int, y: int) -> None:
-        dtype, both = a.memory.dtype, kind in (SYMMETRIC, HERMITIAN)
+        dtype, both = a.memory.dtype, is_mirrored(kind)
         lengths = (a.rows, a.cols) if a.flipped else (a.cols, a.rows)
         vectors = [vector(address, length, dtype) for address, length in zip((x, y), lengths, strict=True)]
         aligned = are_aligned(a.memory) and (x | y) % dtype.itemsize == 0

@@ -146,7 +146,7 @@ def cheapest(ways: Sequence[Method], card: Card) -> Method:
 def _packings(product: Product, tiles: Tiles) -> Iterator[tuple[Pack | None, Pack | None]]:
     factor, (a, b) = product.a.first.dtype, (x.form[:3] for x in product[1:3])
     if is_split(factor, tiles):
-        yield Split(*a, 1), Split(*b, 2 if factor.is_complex else 1)
+        yield Split(*a, 1), Split(*b, factor.parts)
         return
     in_place = [
         x.has_chunks and (runs_across(x.first) or reads_across(factor, tiles, side))

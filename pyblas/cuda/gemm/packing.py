@@ -135,26 +135,22 @@ class Split(Pack):
     spread: int
 
     @property
-    def _parts(self) -> int:
-        return 2 if self.dtype.is_complex else 1
-
-    @property
     def _span(self) -> int:
-        return CHUNK // BFLOAT16.itemsize // self._parts
+        return CHUNK // BFLOAT16.itemsize // self.dtype.parts
 
     @property
     def _multiple(self) -> int:
-        return RECORD // self._parts
+        return RECORD // self.dtype.parts
 
     def packed(self, x: Matrix, address: int) -> Matrix:
-        cols = round_up(x.cols * self._parts, RECORD) * PIECES
+        cols = round_up(x.cols * self.dtype.parts, RECORD) * PIECES
         return super().packed(Matrix(BFLOAT16, 0, x.rows * self.spread, cols, 0, 0, False), address)
 
     def _write(self, builder: ir.IRBuilder, words: list[Value], line: Value, k: Value, *args: Value) -> None:
         (pitch, conj, flag), values = args, [part for each in words for part in lanes_of(builder, each)]
         _flag_outliers(builder, values, flag)
         record, place = (split(k, WORD(self._multiple)) for split in (builder.udiv, builder.urem))
-        offset = builder.add(builder.mul(record, WORD(PIECES * RUN)), builder.mul(place, WORD(2 * self._parts)))
+        offset = builder.add(builder.mul(record, WORD(PIECES * RUN)), builder.mul(place, WORD(2 * self.dtype.parts)))
         if self.dtype.is_complex:
             sign = builder.select(builder.trunc(conj, ir.IntType(1)), FLOAT(-1), FLOAT(1))
             values[1::2] = [builder.fmul(sign, imag) for imag in values[1::2]]

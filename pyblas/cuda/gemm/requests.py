@@ -52,7 +52,7 @@ def _least_warp(tiles: Tiles, factor: DType) -> tuple[int, int]:
     if not tiles.on_tensor_cores:
         per_chunk = CHUNK // sum_type(factor).itemsize
         return (4 * per_chunk, 8 * per_chunk) if tiles.warp[1] > 16 else (8 * per_chunk, 4 * per_chunk)
-    return 16, (8 if factor.real == FLOAT64 else 16) // (2 if factor.is_complex else 1)
+    return 16, (8 if factor.real == FLOAT64 else 16) // factor.parts
 
 
 def _rules(tiles: Tiles, depth: int, factor: DType, card: Card) -> Iterator[tuple[bool, str]]:
@@ -62,7 +62,7 @@ def _rules(tiles: Tiles, depth: int, factor: DType, card: Card) -> Iterator[tupl
     yield m % rows == n % cols == 0, f"the block {block} is not made of whole tiles of {warp}"
     yield rows % least[0] == cols % least[1] == 0, f"{name}'s tile must be a multiple of {least}, not {warp}"
     if name == "wgmma":
-        widest = (192 if is_split(factor, tiles) else 256) // (2 if factor.is_complex else 1)
+        widest = (192 if is_split(factor, tiles) else 256) // factor.parts
         yield m in (64, 128) and n <= widest, f"wgmma needs a block of 64 or 128 rows, and up to {widest} columns"
         yield warp == (16, n), f"wgmma's tile must be 16 whole rows of the block, not {warp}"
     else:

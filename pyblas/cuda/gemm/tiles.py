@@ -81,7 +81,7 @@ class WarpTile:
 
     def zeros(self) -> Code:
         def emit(builder: ir.IRBuilder) -> Value:
-            zero = number_of(builder, [lane_type(self.register)(0)] * (2 if self.register.is_complex else 1))
+            zero = number_of(builder, [lane_type(self.register)(0)] * self.register.parts)
             return ir.ArrayType(zero.type, self.count)(None)
 
         return operation(self.kind, [], emit)

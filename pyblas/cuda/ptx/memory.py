@@ -39,7 +39,7 @@ locate_shared = operation(types.int32, [word], shared_location)
 
 def load(builder: ir.IRBuilder, space: int, at: tuple[Value, int], dtype: DType, count: int, align: int) -> list[Value]:
     """The values of `count` elements at an address plus a constant."""
-    kind, parts = vector_type(dtype, count), 2 if dtype.is_complex else 1
+    kind, parts = vector_type(dtype, count), dtype.parts
     vector = builder.load(_pointer(builder, space, *at, kind), align=align)
     lanes = [reordered(builder, builder.extract_element(vector, I32(i)), dtype) for i in range(kind.count)]
     if dtype.is_half:
