@@ -1,51 +1,86 @@
-"""Classes of products on the CPU, at random sizes, beside OpenBLAS through SciPy."""
+"""The scoreboard: every class of CPU call, at random sizes, beside OpenBLAS through SciPy or NumPy."""
 
 import random
-from contextlib import contextmanager
 from functools import partial
 
 import numpy as np
 from scipy.linalg import blas as scipy_blas
-from threadpoolctl import threadpool_info, threadpool_limits
 
 import pyblas
-from bench.timing import Case, row, summary
-from pyblas.cpu.target import TARGET
-from pyblas.jit.machine import HOST
+from bench import peers, scoreboard
+from bench.calls import case, letters_of
+from bench.limits import OUT_OF_CACHE
+from bench.operands import DTYPES, integers, normal, size, sizes
+from bench.scoreboard import Class
+from bench.timing import Case
 
-DTYPES = {"s": np.float32, "d": np.float64, "c": np.complex64, "z": np.complex128}
-
-
-def normal(letter, shape, order="F"):
-    rng = np.random.default_rng(random.getrandbits(32))
-    values = (
-        rng.standard_normal(shape) + 1j * rng.standard_normal(shape) if letter in "cz" else rng.standard_normal(shape)
-    )
-    return values.astype(DTYPES[letter], order)
-
-
-def size(low, high):
-    """Drawn evenly on a logarithmic scale."""
-    return round(low * (high / low) ** random.random())
+LEVEL_1 = ["axpy", "scal", "copy", "swap", "rot", "nrm2", "asum", "iamax", "dot", "dotc"]
+LEVEL_2 = ["symv", "hemv", "trmv", "trsv", "ger", "gerc", "syr", "her", "syr2", "her2"]
+BANDED = ["gbmv", "sbmv", "hbmv", "tbmv", "tbsv"]
+PACKED = ["spmv", "hpmv", "tpmv", "tpsv", "spr", "hpr", "spr2", "hpr2"]
+LEVEL_3 = ["symm", "hemm", "syrk", "herk", "syr2k", "her2k", "trmm", "trsm"]
 
 
-def gemm(letter, m, n, k, trans=None, order="F"):
-    """The same call to both libraries, in place. Fortran order is the peer's best case."""
-    ta, tb = trans or (random.randrange(2), random.randrange(2))
-    a, b = normal(letter, (k, m) if ta else (m, k), order), normal(letter, (n, k) if tb else (k, n), order)
-    c, ours, peer = normal(letter, (m, n)), getattr(pyblas.blas, letter + "gemm"), getattr(scipy_blas, letter + "gemm")
-    return Case(
-        f"{letter}gemm {'NT'[ta]}{'NT'[tb]} {m} x {n} x {k}",
-        partial(ours, 1.0, a, b, 0.0, c, ta, tb, 1),
-        partial(peer, 1.0, a, b, 0.0, c, ta, tb, 1),
-        (8 if letter in "cz" else 2) * m * n * k,
-    )
+def _any_of(stems):
+    """Each routine is as likely as any other."""
+    return random.choice([(stem, letter) for stem in stems for letter in letters_of(stem)])
+
+
+def _drawn(stems, low, high, order="F"):
+    def draw(interface):
+        (stem, letter), (m, n, k) = _any_of(stems), sizes(low, high)
+        if stem in BANDED:
+            m = size(5000, 200_000)
+        is_square = stem not in ("gemm", "gemv", "ger", "gerc") and not stem.endswith(("mm", "sm"))
+        interface = interface if order == "F" else "blas"
+        return case(stem, m, m if is_square else n, k if stem in ("gemm", *LEVEL_3) else None, letter, order, interface)
+
+    return draw
+
+
+def _skinny(interface):
+    shape = [size(3, 16), size(*random.choice([(3, 16), (1000, 4000)])), size(1000, 4000)]
+    return case("gemm", *random.sample(shape, 3), interface=interface)
+
+
+def _far_gemv(interface):
+    letter, m = random.choice("sdcz"), size(2000, 20_000)
+    return case("gemv", m, OUT_OF_CACHE // m // DTYPES[letter]().itemsize, letter=letter, interface=interface)
+
+
+def _large_gemm(letter):
+    return lambda interface: case("gemm", *sizes(700, 2500), letter or random.choice("sdcz"), interface=interface)
+
+
+def _c_ordered(interface):
+    return random.choice(C_ORDERED)(interface)
+
+
+def matmul(label, a, b):
+    out = np.empty((*a.shape[:-1], b.shape[-1]), a.dtype)
+    ours, peer = partial(pyblas.matmul, a, b, out), partial(np.matmul, a, b, out)
+    others = peers.of_product(a, b, out) if a.dtype.name in ("float32", "float64", "complex64", "complex128") else {}
+    return Case(label, ours, peer, 2 * out.size * a.shape[-1], others=others)
+
+
+def _batch(_):
+    letter, count, (m, n, k) = random.choice("sdcz"), size(1000, 10_000), sizes(2, 32)
+    a, b = normal(letter, (count, m, k), "C"), normal(letter, (count, k, n), "C")
+    return matmul(f"{letter} {count} of {m} x {n} x {k}", a, b)
+
+
+def _plain_product(low, high):
+    def draw(_):
+        letter, (m, n, k) = random.choice("sdcz"), sizes(low, high)
+        return matmul(f"{letter} {m} x {n} x {k}", normal(letter, (m, k), "C"), normal(letter, (k, n), "C"))
+
+    return draw
 
 
 def int8_gemm(m, n, k):
     """The peer is sgemm, on copies that were converted beforehand."""
-    ta, tb, rng = random.randrange(2), random.randrange(2), np.random.default_rng(0)
-    a, b = (rng.integers(-128, 128, shape, np.int8).T for shape in [(m, k) if ta else (k, m), (k, n) if tb else (n, k)])
+    ta, tb = random.randrange(2), random.randrange(2)
+    a, b = (integers(shape).T for shape in [(m, k) if ta else (k, m), (k, n) if tb else (n, k)])
     c, (x, y, z) = np.empty((m, n), np.int32, "F"), (np.asfortranarray(v, np.float32) for v in (a, b, np.ones((m, n))))
     return Case(
         f"int8 gemm {'NT'[ta]}{'NT'[tb]} {m} x {n} x {k}",
@@ -56,81 +91,32 @@ def int8_gemm(m, n, k):
     )
 
 
-def gemv(letter, m, n):
-    trans, a = random.randrange(2), normal(letter, (m, n))
-    x, y = normal(letter, m if trans else n), normal(letter, n if trans else m)
-    ours, peer = getattr(pyblas.blas, letter + "gemv"), getattr(scipy_blas, letter + "gemv")
-    return Case(
-        f"{letter}gemv {'NT'[trans]} {m} x {n} (bytes)",
-        partial(ours, 1.0, a, x, 0.0, y, 0, 1, 0, 1, trans, 1),
-        partial(peer, 1.0, a, x, 0.0, y, 0, 1, 0, 1, trans, 1),
-        a.nbytes,
-    )
-
-
-def dot(letter, n):
-    name, x, y = letter + ("dotc" if letter in "cz" else "dot"), normal(letter, n), normal(letter, n)
-    ours, peer, cast = getattr(pyblas.blas, name), getattr(scipy_blas, name), DTYPES[letter]
-    case = Case(f"{name} {n} (bytes)", partial(ours, x, y), partial(peer, x, y), 2 * x.nbytes)
-    case.check = Case(case.label, lambda: cast(ours(x, y) / n**0.5), lambda: scipy_blas.zdotc(x, y) / n**0.5, 0).check
-    return case
-
-
-def _skinny():
-    sizes = [size(3, 16), size(*random.choice([(3, 16), (1000, 4000)])), size(1000, 4000)]
-    random.shuffle(sizes)
-    return sizes
-
-
-def _sizes(low, high, count=3):
-    return [size(low, high) for _ in range(count)]
-
-
-def _any():
-    return random.choice("sdcz")
-
-
-CLASSES = {
-    **{f"gemm, large, {letter}": lambda letter=letter: gemm(letter, *_sizes(700, 2500)) for letter in DTYPES},
-    "gemm, middle": lambda: gemm(_any(), *_sizes(32, 256)),
-    "gemm, tiny": lambda: gemm(_any(), *_sizes(2, 16)),
-    "gemm, skinny": lambda: gemm(_any(), *_skinny()),
-    "gemv": lambda: gemv(_any(), *_sizes(20, 4000, 2)),
-    "dot": lambda: dot(_any(), size(4, 6_000_000)),
-    "int8, square": lambda: int8_gemm(*[size(1000, 2500)] * 3),
-    "int8, any m": lambda: int8_gemm(size(1, 2000), *_sizes(1000, 2500, 2)),
+C_ORDERED = [_drawn(["gemv"], 20, 4000, "C"), _drawn(["trsv"], 20, 3500, "C"), _drawn(["gemm"], 32, 256, "C")]
+LIKE_FOR_LIKE = {
+    "gemm, large": Class(_large_gemm(None), 1.0, slowness=4),
+    "gemm, middle": Class(_drawn(["gemm"], 32, 256), 1.3),
+    "gemm, tiny": Class(_drawn(["gemm"], 2, 16), 2.0),
+    "gemm, skinny": Class(_skinny, 2.0),
+    "gemv": Class(_drawn(["gemv"], 20, 4000), 1.3),
+    "other level 3, small": Class(_drawn(LEVEL_3, 16, 128), 2.0),
+    "other level 3, large": Class(_drawn(LEVEL_3, 700, 2000), 1.05, slowness=4),
+    "other dense level 2": Class(_drawn(LEVEL_2, 20, 3500), 1.4),
+    "banded and packed": Class(_drawn(BANDED + PACKED, 100, 2000), 2.0),
+    "level 1": Class(_drawn(LEVEL_1, 4, 6_000_000), 1.5),
+}
+UNLIKE = {
+    "C order, through blas": Class(_c_ordered, 5.0),
+    "batches": Class(_batch, 4.0, slowness=2),
+    "int8, against sgemm": Class(lambda _: int8_gemm(size(1, 2000), *sizes(1000, 2500, 2)), 2.0, slowness=4),
+}
+BESIDES = {
+    "dgemm, large": Class(_large_gemm("d"), 1.0, slowness=8),
+    "gemv, out of cache": Class(_far_gemv, slowness=8),
+    "int8, square": Class(lambda _: int8_gemm(*[size(1000, 2500)] * 3), 1.6, slowness=8),
+    "matmul, 32 to 1,000": Class(_plain_product(32, 1000), slowness=2),
 }
 
 
-def describe_machine():
-    peers = {f"{each['internal_api']} {each['version']} ({each.get('architecture')})" for each in threadpool_info()}
-    print(f"{HOST.cpu}, {TARGET.name} kernels, int8 by {TARGET.for_bytes[0]}; peer: {', '.join(sorted(peers))}")
-
-
-@contextmanager
-def limited(threads):
-    """Limit both libraries, and give the pause that timing then needs."""
-    before = pyblas.get_num_threads()
-    pyblas.set_num_threads(threads)
-    with threadpool_limits(threads):
-        yield 0.12 * (threads > 1)
-    pyblas.set_num_threads(before)
-
-
-def run(options, classes=CLASSES):
-    describe_machine()
-    seed = random.randrange(10**6) if options.seed is None else options.seed
-    for threads in options.threads or sorted({1, pyblas.get_num_threads()}):
-        print(f"\n{threads} thread(s), seed {seed}")
-        with limited(threads) as pause:
-            for name in filter(options.only.search, classes):
-                random.seed(f"{seed} {name}")
-                ratios = []
-                for _ in range(options.cases):
-                    case = classes[name]()
-                    case.check()
-                    ours, peer = case.time(pause)
-                    ratios.append(peer / ours)
-                    if options.verbose:
-                        print(row(case, ours, peer))
-                print(summary(name, ratios), flush=True)
+def run(options):
+    means = [("All classes", LIKE_FOR_LIKE | UNLIKE), ("Without the last three", LIKE_FOR_LIKE)]
+    scoreboard.run(options, LIKE_FOR_LIKE | UNLIKE | BESIDES, means)

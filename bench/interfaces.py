@@ -2,63 +2,20 @@
 
 import itertools
 import random
+from functools import partial
 
-import numpy as np
-from numba import njit
-from scipy.linalg.blas import dgemm
+from bench import cpu, scoreboard
+from bench.calls import INTERFACES, case
+from bench.timing import summary
 
-import pyblas
-from bench import cpu, routines
-from bench.timing import Case, row, summary
-from pyblas.cblas import CblasColMajor, CblasNoTrans, cblas_dgemm
-
-
-@njit
-def _repeated(a, b, c, count):
-    for _ in range(count):
-        pyblas.gemm(a, b, c)
-    return c
-
-
-def _cases(n):
-    a, b, c = (cpu.normal("d", (n, n)) for _ in range(3))
-    rows_a, rows_b, (layout, plain) = np.ascontiguousarray(a), np.ascontiguousarray(b), (CblasColMajor, CblasNoTrans)
-    calls = max(1, 10**7 // n**3 // 20)
-
-    def in_place():
-        return dgemm(1.0, a, b, 0.0, c, 0, 0, 1)
-
-    pairs = {
-        "pyblas.gemm": (lambda: pyblas.gemm(a, b, c), lambda: dgemm(1.0, a, b, 0.0, c, 0, 0, 1)),
-        "pyblas.gemm, new output": (lambda: pyblas.gemm(a, b), lambda: dgemm(1.0, a, b)),
-        "blas.dgemm, keywords": (
-            lambda: pyblas.blas.dgemm(1.0, a, b, c=c, overwrite_c=1),
-            lambda: dgemm(1.0, a, b, c=c, overwrite_c=1),
-        ),
-        "blas.dgemm, C order": (lambda: pyblas.blas.dgemm(1.0, rows_a, rows_b), lambda: dgemm(1.0, rows_a, rows_b)),
-        "cblas_dgemm": (lambda: cblas_dgemm(layout, plain, plain, n, n, n, 1.0, a, n, b, n, 0.0, c, n) or c, in_place),
-    }
-    for label, pair in pairs.items():
-        yield Case(f"{label}, n = {n}", *pair, 2 * n**3), 1
-    yield Case(f"pyblas.gemm inside @njit, n = {n}", lambda: _repeated(a, b, c, calls), in_place, 2 * n**3), calls
+STEMS = ["gemm", "gemv", *cpu.LEVEL_1, *cpu.LEVEL_2, *cpu.BANDED, *cpu.PACKED, *cpu.LEVEL_3]
 
 
 def run(options):
-    cpu.describe_machine()
-    with cpu.limited(options.threads[0] if options.threads else 1) as pause:
-        for n in (7, 90, 1100):
-            for case, calls in _cases(n):
-                case.check()
-                ours, peer = case.time(pause)
-                print(row(case, ours / calls, peer), flush=True)
-        stems = f"?dot ?gemv {routines.LEVEL_1} {routines.LEVEL_2} {routines.BANDED_AND_PACKED} {routines.LEVEL_3}"
-        for interface, n in itertools.product(["arrays", "blas", "cblas"], [12, 700]):
-            random.seed(n)
-            ratios = []
-            for case in filter(None, (routines.case(stem, n, "F", interface) for stem in stems.split())):
-                case.check()
-                ours, peer = case.time(pause)
-                ratios.append(peer / ours)
-                if options.verbose:
-                    print(row(case, ours, peer))
-            print(summary(f"other routines, {interface}, n = {n}", ratios), flush=True)
+    scoreboard.describe_machine()
+    with scoreboard.limited(options.threads[0] if options.threads else 1) as pause:
+        for n, interface in itertools.product([12, 500], INTERFACES):
+            random.seed(f"{options.seed} {n}")
+            makers = [partial(case, stem, n, interface=interface) for stem in STEMS]
+            results = scoreboard.measure(makers, pause, options.verbose)
+            print(summary(f"{interface}, n = {n}", [times["peer"] / times["ours"] for _, times in results]), flush=True)

@@ -1,23 +1,23 @@
 """A few checked products of each kind, beside SciPy."""
 
-from bench import cpu
-from bench.timing import row
+from functools import partial
+
+from bench import cpu, peers, scoreboard
+from bench.calls import case
+from bench.operands import DTYPES
 
 
 def run(options):
-    cpu.describe_machine()
+    peers.wanted.clear()
+    scoreboard.describe_machine()
     print("The first use of each dtype compiles its kernels, which takes several seconds.\n")
-    cases = [
-        *(lambda letter=letter: cpu.gemm(letter, 1500, 1500, 1500) for letter in cpu.DTYPES),
-        lambda: cpu.int8_gemm(1500, 1500, 1500),
-        lambda: cpu.gemm("d", 100, 100, 100),
-        lambda: cpu.gemm("d", 8, 8, 8),
-        lambda: cpu.gemm("d", 2000, 8, 2000),
-        lambda: cpu.gemv("d", 1000, 1000),
-        lambda: cpu.dot("d", 100),
+    makers = [
+        *(partial(case, "gemm", 1500, letter=letter) for letter in DTYPES),
+        partial(cpu.int8_gemm, 1500, 1500, 1500),
+        *(partial(case, "gemm", *shape, letter="d") for shape in [(100,), (8,), (2000, 8, 2000)]),
+        partial(case, "gemv", 1000, letter="d"),
+        partial(case, "dot", 100, letter="d"),
     ]
-    for make in cases:
-        case = make()
-        case.check()
-        print(row(case, *case.time(pause=0.12)), flush=True)
+    for make in makers:
+        scoreboard.measure([make], pause=0.12, verbose=True)
     print("\nEvery result matched SciPy's. The ratio is SciPy's time over pyblas's; int8 is set against sgemm.")
