@@ -1,0 +1,105 @@
+"""Every call gives the right result, or a clear error with its operands untouched. None crashes or hangs.
+
+Operands lie against guard pages. The draws are seeded; PYBLAS_STRESS_CALLS sets how many calls are made in all.
+They do not come from Hypothesis, which would take hours for a million.
+"""
+
+import itertools
+import os
+import re
+
+import numpy as np
+import pytest
+
+from pyblas import blas, cblas
+from pyblas.routines.routine import Routine
+from tests.stress import mistakes
+from tests.stress.calls import assert_intact
+from tests.stress.draws import below, chance, pick, small_sizes
+from tests.stress.interfaces import LEVELLED, parameters, routines_of
+from tests.stress.products import PRODUCTS
+
+SUBJECTS = LEVELLED + [each for each in PRODUCTS if isinstance(each.routine, Routine)]
+ROUNDS = -(-int(os.environ.get("PYBLAS_STRESS_CALLS", "100000")) // (4 * len(SUBJECTS)))  # of four calls each
+
+
+def invoke(rng, routine, arguments):
+    """Pass some of the first arguments by position, and the others by name."""
+    leading = list(itertools.takewhile(arguments.__contains__, parameters(routine)))
+    leading = leading[: pick(rng, len(leading), below(rng, len(leading)))]
+    return routine(*map(arguments.get, leading), **{name: x for name, x in arguments.items() if name not in leading})
+
+
+def changed(rng, call, arguments, change, count):
+    names = [pick(rng, *arguments) for _ in range(count)]
+    return {name: pick(rng, *change(rng, call, name, arguments[name])) for name in names}
+
+
+def check_refusal(error, call, places, changes):
+    assert re.match(rf"{call.routine.__name__}: (?!internal error)\w", str(error)), (error, str(call), changes)
+    assert_intact(places, call, changes)
+
+
+def is_endless(arguments):
+    """Increments of 0 make any n legal."""
+    increments = [value for name, value in arguments.items() if name.startswith("inc")]
+    return increments and not any(increments) and arguments.get("n", 0) > 10**6
+
+
+def check_legal(rng, call, respelt):
+    places, arguments = call.place(chance(rng))
+    arguments |= changed(rng, call, arguments, mistakes.equivalent, respelt)
+    call.check_outcome(places, arguments, invoke(rng, call.routine, arguments))
+
+
+def check_illegal(rng, call):
+    places, arguments = call.place(chance(rng))
+    changes = changed(rng, call, arguments, mistakes.illegal, 1)
+    try:
+        invoke(rng, call.routine, arguments | changes)
+    except (ValueError, TypeError) as error:
+        check_refusal(error, call, places, changes)
+    else:
+        pytest.fail(f"{call} took {changes}")
+
+
+def check_wild(rng, call):
+    """If the call is taken, its result is unknown; but it stays inside its operands, and writes only outputs."""
+    places, arguments = call.place(chance(rng))
+    changes = changed(rng, call, arguments, mistakes.wild, pick(rng, 1, 2, 3))
+    while is_endless(arguments | changes):
+        changes = changed(rng, call, arguments, mistakes.wild, 1)
+    try:
+        invoke(rng, call.routine, arguments | changes)
+    except (ValueError, TypeError, MemoryError) as error:
+        assert not isinstance(error, MemoryError) or call.results.keys() - arguments.keys(), (str(call), changes)
+        check_refusal(error, call, places, changes)
+    else:
+        for name in places.keys() & call.results.keys():
+            places[name].restore()
+        assert_intact(places, call, changes)
+
+
+@pytest.mark.parametrize("subject", SUBJECTS, ids=str)
+def test_every_routine(rng, subject):
+    for _ in range(ROUNDS):
+        call = subject.draw(rng, *small_sizes(rng))
+        check_legal(rng, call, respelt=0)
+        check_legal(rng, call, respelt=2)
+        check_illegal(rng, call)
+        check_wild(rng, call)
+
+
+@pytest.mark.parametrize(
+    "routine",
+    [each for module in (blas, cblas) for each in routines_of(module) if re.search("rotm?g$|cabs1$", each.__name__)],
+    ids=lambda routine: routine.__name__,
+)
+def test_routines_of_scalars_end_for_any_values(routine):
+    """rotmg rescales in a loop, which an infinity must not keep going."""
+    values = [0, 1, -2, np.nan, np.inf, -np.inf, 5e-324, 1e-300, 1e308]
+    for arguments in itertools.product(values, repeat=len(parameters(routine))):
+        assert repr(routine(*arguments)) == repr(routine(*map(np.float64, arguments)))
+    for junk in mistakes.NOT_NUMBERS:
+        with pytest.raises(TypeError, match=f"^{routine.__name__}: "):
+            routine(*[junk] * len(parameters(routine)))
