@@ -19,20 +19,39 @@ def times(dtype: DType) -> Code:
 
 
 @cache
+def inverter(dtype: DType) -> Code:
+    """`invert(divisor)`: a `turn` and a real `scale`, with which x / divisor is turn * x / scale.
+
+    A real divisor is the scale, so that exact quotients stay exact. No reciprocal is taken that could overflow.
+    """
+    one, unit = dtype.scalar(1), dtype.real.scalar(1)
+    if not dtype.is_complex:
+        return jit(lambda divisor: (one, divisor))
+    least = np.sqrt(np.finfo(unit).tiny)
+
+    def invert(divisor: Any) -> Any:
+        if divisor.imag == 0:
+            return one, divisor.real
+        real, imag, scale = divisor.real, divisor.imag, unit
+        if not least < real * real + imag * imag < unit / least:
+            scale = max(abs(real), abs(imag))
+            real, imag = real / scale, imag / scale
+        return complex(real / (real * real + imag * imag), -imag / (real * real + imag * imag)), scale
+
+    return jit(invert)
+
+
+@cache
 def divider(dtype: DType) -> Code:
-    """`divide(x, divisor)`. It never raises, and takes no reciprocal that could overflow."""
+    """`divide(x, divisor)`. It never raises."""
     if not dtype.is_complex:
         return jit(lambda x, divisor: x / divisor)
-    multiply, one = times(dtype), dtype.scalar(1)
+    multiply, invert = times(dtype), inverter(dtype)
 
     def divide(x: Any, divisor: Any) -> Any:
-        scale, turn = divisor.real, one
-        if divisor.imag != 0:
-            scale = max(abs(divisor.real), abs(divisor.imag))
-            real, imag = divisor.real / scale, divisor.imag / scale
-            turn = complex(real / (real * real + imag * imag), -imag / (real * real + imag * imag))
+        turn, scale = invert(divisor)
         turned = multiply(turn, x)
-        return complex(turned.real / scale, turned.imag / scale)
+        return turned if scale == 1 else complex(turned.real / scale, turned.imag / scale)
 
     return jit(divide)
 

@@ -85,7 +85,7 @@ class Blocks(NamedTuple):
 
     vector: int  # on the diagonal, in trmv and trsv
     square: int  # on the diagonal of c, in gemmt
-    panel: int  # the columns of a symmetric matrix that are written out at once
+    panel: int  # on the diagonal, in symm
     triangle: int  # on the diagonal, in trmm and trsm
 
 

@@ -89,7 +89,7 @@ def tile_multiplier(scheme: Scheme) -> Code:
         for i in range(c.rows):
             for j in range(0, c.cols, lanes):
                 sums, target = read(stage + (i * SIDE + j) * 4, 1), c.address + i * c.row_stride + j * 4
-                update_tile(sums, alpha, False, False, beta, target, 0, 1, min(c.cols - j, lanes))
+                update_tile(sums, alpha, False, False, beta, target, 0, 1, min(c.cols - j, lanes), None)
 
     @jit
     def multiply(k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:

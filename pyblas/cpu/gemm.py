@@ -58,11 +58,11 @@ def piece_multiplier(scheme: Scheme, b: Spec, output: Spec) -> Code:
             left, right, out = block(a, i, p, rows, depth), block(b, p, j, depth, cols), block(c, i, j, rows, cols)
             if can_be_direct:
                 if direct and not partials:
-                    multiply_blocked(scheme, alpha, left, right, beta, out, method, 1)
+                    multiply_blocked(scheme, alpha, left, right, beta, out, method, 1, None)
                     continue
             address = partials + task * rows * cols * sums.itemsize if partials else workspace() + SUMS_AREA
             stage = dense(sums, address, out.rows, out.cols)
-            multiply_blocked(scheme, one, left, right, zero, stage, method, 1)
+            multiply_blocked(scheme, one, left, right, zero, stage, method, 1, None)
             if not partials:
                 update(alpha, elements(stage), beta, elements(out))
 
@@ -98,7 +98,7 @@ def multiply_by(scheme: Scheme, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec
         if can_be_direct:
             is_large = method.pack_a and min(c.rows, c.cols) > SKINNY and c.rows * c.cols > SPLIT_AREA
             if direct and (is_large or (is_packed and threads == 1)):
-                return multiply_blocked(scheme, alpha, a, b, beta, c, method, threads)
+                return multiply_blocked(scheme, alpha, a, b, beta, c, method, threads, None)
         return by_pieces(alpha, a, b, beta, c, method, threads, direct)
 
     return multiply

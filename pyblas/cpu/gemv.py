@@ -67,7 +67,7 @@ def by_columns(matrix: DType, vector: DType) -> Code:
         """Add `COLUMNS` columns, in whole tiles."""
         for row in range(0, a.rows, height):
             tile = repeat(COLUMNS, add_column, empty(), a, x, row)
-            update_tile(tile, one, x.conj, a.conj, one, partial + row * sums.itemsize, 0, 1, None)
+            update_tile(tile, one, x.conj, a.conj, one, partial + row * sums.itemsize, 0, 1, None, None)
 
     @jit
     def add(a: Matrix, x: Matrix, totals: Matrix, is_first: bool) -> None:

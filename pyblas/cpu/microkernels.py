@@ -4,17 +4,15 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from pyblas.core.views import Matrix, block, ceil_div
+from pyblas.core.views import Matrix, block, ceil_div, moved
 from pyblas.cpu.amx import tile_multiplier
 from pyblas.cpu.elements import prefetch_l1, prefetch_l2
-from pyblas.cpu.panels import Panels, from_line
+from pyblas.cpu.panels import Band, Panels, band_from, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.tiles import add_outer, repeated_row, update_tile, zeros
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import repeat, switch
-
-_excess, _unmasked = jit(lambda count, start: count - start), jit(lambda count, start: None)
 
 
 def starter(scheme: Scheme) -> Code:
@@ -26,23 +24,55 @@ def starter(scheme: Scheme) -> Code:
     return jit(lambda a, panel, step: from_sums(panel - step, -a.shift))  # the header is one step long
 
 
+def _tile_multiplier(scheme: Scheme) -> Code:
+    """`multiply(steps, alpha, a, b, beta, c, count, band)`: one tile of c, from factors with any strides."""
+    start = starter(scheme)
+
+    @jit
+    def multiply(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, count: Any, band: Any) -> None:
+        tile = start(a, b.address, b.step)
+        for p in range(steps):
+            tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, b.address, p * b.step, count)
+        update_tile(tile, alpha, a.conj, b.conj, beta, c.address, c.row_stride, c.rows, count, band)
+
+    return multiply
+
+
 @cache
-def strided_strip(scheme: Scheme, masked: bool) -> Code:
-    """c = alpha * a @ b + beta * c, where c is one tile high. If `masked`, it is one tile wide too."""
-    cols, itemsize, start = scheme.cols, scheme.sum.itemsize, starter(scheme)
-    before_last, last_vector = cols - scheme.lanes, _excess if masked else _unmasked
+def strided_strip(scheme: Scheme) -> Code:
+    """c = alpha * a @ b + beta * c, where c is a row of whole tiles."""
+    cols, itemsize, multiply = scheme.cols, scheme.sum.itemsize, _tile_multiplier(scheme)
 
     @outlined
     def strip(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
-        count = last_vector(c.cols, before_last)
-        for j in range(0, 1 if masked else c.cols, cols):
-            panel = b.address + j * b.pitch
-            tile = start(a, panel, b.step)
-            for p in range(steps):
-                tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, panel, p * b.step, count)
-            update_tile(tile, alpha, a.conj, b.conj, beta, c.address + j * itemsize, c.row_stride, c.rows, count)
+        for j in range(0, c.cols, cols):
+            multiply(steps, alpha, a, from_line(b, j), beta, moved(c, j * itemsize), None, None)
 
     return strip
+
+
+def _edge_column(scheme: Scheme) -> Code:
+    """`strided_strip` for `count` tiles like c, one below another, whose last vectors may be short."""
+    rows, before_last, multiply = scheme.rows, scheme.cols - scheme.lanes, _tile_multiplier(scheme)
+
+    @outlined
+    def column(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, count: int, band: Any) -> None:
+        for i in range(0, count * rows, rows):
+            multiply(steps, alpha, from_line(a, i), b, beta, moved(c, i * c.row_stride), c.cols - before_last, band)
+
+    return column
+
+
+def edge_multiplier(scheme: Scheme) -> Code:
+    """`multiply(steps, alpha, a, b, beta, c, count, band)`, by the smallest tile that holds c."""
+    grain, lanes, vectors = scheme.heights[0], scheme.lanes, scheme.vectors
+    shapes = (replace(scheme, rows=rows, vectors=v + 1) for rows in scheme.heights for v in range(vectors))
+    columns = switch(*map(_edge_column, shapes))
+    return jit(
+        lambda steps, alpha, a, b, beta, c, count, band: columns(
+            (c.rows - 1) // grain * vectors + (c.cols - 1) // lanes, steps, alpha, a, b, beta, c, count, band
+        )
+    )
 
 
 UNROLL = 4  # steps per turn of the packed loop
@@ -86,7 +116,7 @@ def packed_strip(scheme: Scheme) -> Code:
                 tile = repeat(UNROLL, step, tile, a.address, panel, turn * UNROLL)
             for p in range(turns * UNROLL, steps):
                 tile = step(0, tile, a.address, panel, p)
-            update_tile(tile, alpha, a.conj, b.conj, beta, corner, c.row_stride, rows, None)
+            update_tile(tile, alpha, a.conj, b.conj, beta, corner, c.row_stride, rows, None, None)
             upcoming += share * CACHE_LINE
 
     return strip
@@ -94,27 +124,28 @@ def packed_strip(scheme: Scheme) -> Code:
 
 def panel_multiplier(scheme: Scheme) -> Code:
     """c = alpha * a @ b + beta * c for a c of any size with contiguous rows, by the best strips."""
-    rows, cols, lanes, vectors = scheme.rows, scheme.cols, scheme.lanes, scheme.vectors
-    grain, heights = scheme.heights[0], [replace(scheme, rows=height) for height in scheme.heights]
-    wide = switch(*(strided_strip(tile, masked=False) for tile in heights))
-    widths = range(1, vectors + 1)
-    edge = switch(*(strided_strip(replace(tile, vectors=v), masked=True) for tile in heights for v in widths))
-    itemsize, group, b_step = scheme.sum.itemsize, scheme.group, cols * scheme.right.word
-    packed = packed_strip(scheme) if rows > 1 else strided_strip(heights[0], masked=False)
+    rows, cols, lanes, grain = scheme.rows, scheme.cols, scheme.lanes, scheme.heights[0]
+    wide = switch(*(strided_strip(replace(scheme, rows=height)) for height in scheme.heights))
+    edge, itemsize, group, b_step = edge_multiplier(scheme), scheme.sum.itemsize, scheme.group, cols * scheme.right.word
+    packed, can_even = packed_strip(scheme) if rows > 1 else strided_strip(scheme), scheme.vectors > 2
 
     def multiply(k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
-        steps, whole = ceil_div(k, group), c.cols // cols * cols
+        steps, whole, width, i = ceil_div(k, group), c.cols // cols * cols, cols, 0
         both_packed = a.stride == itemsize and a.step == rows * itemsize and b.step == b_step
-        for i in range(0, c.rows, rows):
-            panel, strip = from_line(a, i), block(c, i, 0, rows, whole)
-            height = (strip.rows - 1) // grain
+        # A tile of one vector waits for its loads. Where b has no panels, the tile before can spare it another.
+        if can_even and whole and whole < c.cols <= whole + lanes and b.pitch == b.stride and b.step != b_step:
+            whole, width = whole - cols, cols - lanes
+        while i < c.rows:
+            panel, strip, j = from_line(a, i), block(c, i, 0, rows, whole), whole
+            count = 1 if whole or width < cols else max((c.rows - i) // rows, 1)
             if both_packed and strip.rows == rows and whole:
                 packed(steps, alpha, panel, b, beta, strip)
             elif whole:
-                wide(height, steps, alpha, panel, b, beta, strip)
-            if whole < c.cols:
-                shape = height * vectors + (c.cols - whole - 1) // lanes
-                edge(shape, steps, alpha, panel, from_line(b, whole), beta, block(c, i, whole, rows, cols))
+                wide((strip.rows - 1) // grain, steps, alpha, panel, b, beta, strip)
+            while j < c.cols:
+                edge(steps, alpha, panel, from_line(b, j), beta, block(c, i, j, rows, width), count, None)
+                j += width
+            i += count * rows
 
     return jit(multiply)
 
@@ -125,3 +156,28 @@ def multiply_panels(scheme: Scheme, *_: Any) -> Code:
     """`multiply_panels(scheme, k, alpha, a, b, beta, c)`: c = alpha * a @ b + beta * c."""
     multiply = tile_multiplier(scheme) if scheme.instruction == "amx" else panel_multiplier(scheme)
     return lambda _, k, alpha, a, b, beta, c: multiply(k, alpha, a, b, beta, c)
+
+
+@exported_as_written
+@generic
+def multiply_band(scheme: Scheme, *_: Any) -> Code:
+    """`multiply_band(scheme, k, alpha, a, b, beta, c, band)`: `multiply_panels` in a band of c that has one edge."""
+    rows, cols, lanes, itemsize, edge = scheme.rows, scheme.cols, scheme.lanes, scheme.sum.itemsize, edge_multiplier(scheme)
+
+    def multiply(scheme: Scheme, k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, band: Band) -> None:
+        for i in range(0, c.rows, rows):
+            panel, last = from_line(a, i), min(i + rows, c.rows) - 1
+            j, stop = max(i + band.low, 0) // lanes * lanes, min(last + band.high + 1, c.cols)
+            inner_stop = min(i + band.high + 1, c.cols) // cols * cols
+            while j < stop:
+                start = j // cols * cols
+                right, width = from_line(b, start), min(start + cols, stop) - j
+                if j == start and last + band.low <= j < inner_stop:
+                    width = inner_stop - j
+                    multiply_panels(scheme, k, alpha, panel, right, beta, block(c, i, j, rows, width))
+                else:
+                    right = Panels(right.address + (j - start) * itemsize, b.pitch, b.stride, b.step, b.conj, 0)
+                    edge(k, alpha, panel, right, beta, block(c, i, j, rows, width), 1, band_from(band, i, j))
+                j += width
+
+    return multiply

@@ -21,6 +21,22 @@ class Panels(NamedTuple):
     shift: int  # what was added to each value of A, for the kernel to take off again
 
 
+class Band(NamedTuple):
+    """The elements (i, j) of an output with `low` <= j - i <= `high`."""
+
+    low: int
+    high: int
+
+
+FAR = 1 << 30  # a diagonal that no square output reaches. Twice it fits the 32 bits of a mask's lanes
+
+
+@jit
+def band_from(band: Band, i: int, j: int) -> Band:
+    """The same elements, counted from (i, j)."""
+    return Band(band.low + i - j, band.high + i - j)
+
+
 @jit
 def in_place(lines: Matrix) -> Panels:
     return Panels(lines.address, lines.row_stride, lines.row_stride, lines.col_stride, lines.conj, 0)

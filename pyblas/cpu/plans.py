@@ -50,7 +50,7 @@ def _region(tile: Scheme, rows: range, cols: range, a: Matrix, c: Matrix) -> Cod
                     sums = add_outer(
                         sums, a + i * a_stride, p * a_step, a_stride, height, b.address + j * b.pitch, p * b.step, count
                     )
-                update_tile(sums, alpha, conj, b.conj, beta, c + i * c_stride + j * itemsize, c_stride, height, count)
+                update_tile(sums, alpha, conj, b.conj, beta, c + i * c_stride + j * itemsize, c_stride, height, count, None)
 
     return multiply
 

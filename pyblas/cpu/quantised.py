@@ -93,7 +93,7 @@ def _by_pieces(total: DType, a: Spec, b: Spec, *_: Any) -> Code:
     def at_once(a: Matrix, b: Matrix, method: Method, address: int) -> Matrix:
         sums = dense(INT32, address, a.rows, b.cols)
         if a.cols:
-            multiply_blocked(scheme, one, a, b, zero, sums, method, 1)
+            multiply_blocked(scheme, one, a, b, zero, sums, method, 1, None)
         else:
             fill(elements(sums), zero)
         return sums

@@ -34,7 +34,7 @@ def _fetching_tile(scheme: Scheme, a_step: int) -> Code:
         for p in range(steps):
             repeat(lines, fetch, upcoming, p * rate, rate // lines)
             tile = add_outer(tile, a.address, p * a_step, itemsize, c.rows, b, p * b_step, None)
-        update_tile(tile, alpha, a.conj, False, beta, c.address, c.row_stride, c.rows, None)
+        update_tile(tile, alpha, a.conj, False, beta, c.address, c.row_stride, c.rows, None, None)
 
     return multiply
 

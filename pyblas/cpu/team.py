@@ -1,10 +1,13 @@
 """A team of native threads that is safe under fork, concurrent callers and nesting.
 
-A job is a function that claims numbered tasks until none is left. Each member of its crew starts on
-a range of its own, for the sake of its caches, and then helps with the others'. The caller is a
-member too, and waits only for workers that have joined in: if none comes, it does everything. A
-caller that finds the team taken works alone. So which thread runs a task is never known, and no
-result may depend on it.
+A job is a function that claims numbered tasks until none is left. Each member of its crew has a range
+of them, the same from call to call, so that its data stays in its caches. The caller is a member too.
+It does the ranges of workers that have not come, and waits only for those that have. A caller that
+finds the team taken works alone. So which thread runs a task is never known, and no result may depend
+on it.
+
+A line of cache takes 100 ns to pass between server cores, so no line is written by two workers, unless
+they help with each other's ranges.
 """
 
 import ctypes
@@ -20,10 +23,10 @@ from pyblas.jit.function import Call, Context, Handle, jit, outlined, primitive
 from pyblas.jit.library import exported
 from pyblas.jit.machine import HOST
 from pyblas.jit.system import (
-    WORD_BYTES,
     address_of,
     atomic_add,
     atomic_load,
+    atomic_max,
     atomic_swap,
     c_function,
     call_address,
@@ -38,21 +41,27 @@ from pyblas.jit.system import (
 )
 
 MAX_THREADS = 1024
-# A worker spins for some hundreds of microseconds before it sleeps: several times what waking it costs.
-SPINS = 1 << 14
+# An idle worker spins, then offers its core to other threads between looks, and after some 10 ms sleeps.
+# Waking takes up to 200 microseconds, and often lands the worker on its waker's core.
+SPINS, YIELDS = 1 << 8, 1 << 15
 
 # The shared state, as byte offsets. Words that different threads write are two cache lines apart.
 LINE = 128
 LIMIT = 0  # the most threads that a call may use
 TAKEN, CALLERS, WORKERS = LINE, LINE + 8, LINE + 16
-TICKET, FUNCTION, ARGUMENTS, CREW_SIZE = range(2 * LINE, 2 * LINE + 32, 8)
-DOOR = 3 * LINE  # 1 while a job may be joined, plus 2 for each worker inside
-BEDS = 4 * LINE  # per member: whether it is asleep, and the lock that it sleeps on
-RANGES = BEDS + MAX_THREADS * LINE  # per member: its next task, and the end of its range
-STATE_BYTES = RANGES + MAX_THREADS * LINE
+JOB = 2 * LINE  # a ticket, then the function, its arguments, its count of tasks, and whether members help
+BEDS = 3 * LINE  # per member: whether it is asleep, and the lock that it sleeps on
+SEATS = BEDS + MAX_THREADS * LINE  # per member: a ticket, plus `INSIDE` or `DONE`
+CLAIMS = SEATS + MAX_THREADS * LINE  # per member: a ticket, plus the claims on its range
+STATE_BYTES = CLAIMS + MAX_THREADS * LINE
 
-# A crew is each member's private record of its job, as word indices.
-_RANGES, _SIZE, _CURRENT, _LEFT = range(4)
+# A ticket is the crew's size, plus a multiple of SIZES. It exceeds every seat and claim of earlier jobs, so
+# nobody has to clear those. A worker may enter only by being the first to raise its seat to the ticket.
+SIZES = 2 * MAX_THREADS
+INSIDE, DONE = 1, 2
+
+# A crew is each member's private record of its job, as word indices. With no ticket, the member is alone.
+_TICKET, _COUNT, _HELPS, _MEMBER, _TURN, _NEXT = range(6)
 
 
 def _default_limit() -> int:
@@ -110,19 +119,34 @@ def threads_for(work: float, per_thread: float) -> int:
     return max(1, int(min(work / per_thread, float(get_limit()))))
 
 
+@jit
+def _claim_from(owner: int, ticket: int, count: int) -> int:
+    claims, size = _state() + CLAIMS + owner * LINE, ticket % SIZES
+    start, stop, claimed = count * owner // size, count * (owner + 1) // size, atomic_load(claims) - ticket
+    if start + max(claimed, 0) >= stop:
+        return -1
+    if claimed < 0:
+        atomic_max(claims, ticket)
+    task: int = start + atomic_add(claims, 1) - ticket
+    return task if task < stop else -1
+
+
 @outlined
 def _claim(crew: int) -> int:
-    """The number of a task that nobody else has, or -1 if there is none left."""
+    """The number of a task that nobody else has, or -1 if there is none left for this member."""
     record = words(crew)
-    while record[_LEFT]:
-        tasks = record[_RANGES] + record[_CURRENT] * LINE
-        end = words(tasks)[1]
-        if atomic_load(tasks) < end:
-            task: int = atomic_add(tasks, 1)
-            if task < end:
+    ticket, count, helps, member = record[_TICKET], record[_COUNT], record[_HELPS], record[_MEMBER]
+    if not ticket:
+        record[_NEXT] += 1
+        return record[_NEXT] - 1 if record[_NEXT] <= count else -1
+    size = ticket % SIZES
+    while record[_TURN] < (size if helps or not member else 1):
+        owner = member + record[_TURN] - (size if member + record[_TURN] >= size else 0)
+        if owner == member or helps or atomic_load(_state() + SEATS + owner * LINE) < ticket:
+            task = _claim_from(owner, ticket, count)
+            if task >= 0:
                 return task
-        record[_LEFT] -= 1
-        record[_CURRENT] = record[_CURRENT] + 1 if record[_CURRENT] + 1 < record[_SIZE] else 0
+        record[_TURN] += 1
     return -1
 
 
@@ -131,8 +155,17 @@ _tasks = iterator(_claim)
 
 
 @jit
-def _take_part(function: int, arguments: int, ranges: int, size: int, member: int) -> None:
-    call_address(function, spill((ranges, size, member, size)), arguments)
+def _take_part(ticket: int, member: int) -> None:
+    job = words(_state() + JOB)
+    call_address(job[1], spill((ticket, job[3], job[4], member, 0, 0)), job[2])
+
+
+@jit
+def _wait(turns: int) -> None:
+    if turns < SPINS:
+        _pause()
+    else:
+        _yield()
 
 
 @jit
@@ -149,33 +182,23 @@ def _sleep(member: int, ticket: int) -> None:
     bed = _state() + BEDS + member * LINE
     atomic_swap(bed, 1)
     # A job may have come since the last look. If its caller saw the flag, take its wake-up call.
-    if atomic_load(_state() + TICKET) == ticket or not atomic_swap(bed, 0):
+    if atomic_load(_state() + JOB) == ticket or not atomic_swap(bed, 0):
         _acquire(words(bed)[1], 1)
 
 
 @jit
-def _join(member: int) -> None:
-    state = _state()
-    if atomic_load(state + DOOR) & 1 and find_workspace():
-        if atomic_add(state + DOOR, 2) & 1:  # from here on the job cannot change
-            size = atomic_load(state + CREW_SIZE)
-            if member < size:
-                function, arguments = atomic_load(state + FUNCTION), atomic_load(state + ARGUMENTS)
-                _take_part(function, arguments, state + RANGES, size, member)
-        atomic_add(state + DOOR, -2)
-
-
-@jit
 def _work(member: int) -> int:
-    state, seen, idle = _state(), 0, 0
+    seat, seen, idle = _state() + SEATS + member * LINE, 0, 0
     while member:
-        ticket = atomic_load(state + TICKET)
-        if ticket != seen and member < atomic_load(state + CREW_SIZE):
-            _wake_followers(member, atomic_load(state + CREW_SIZE))
-            _join(member)
+        ticket = atomic_load(_state() + JOB)
+        if ticket != seen and member < ticket % SIZES:
+            _wake_followers(member, ticket % SIZES)
+            if find_workspace() and atomic_max(seat, ticket + INSIDE) < ticket:  # from here on the job cannot change
+                _take_part(ticket, member)
+                atomic_swap(seat, ticket + DONE)
             idle = 0
-        elif idle < SPINS:
-            _pause()
+        elif idle < SPINS + YIELDS:
+            _wait(idle)
             idle += 1
         else:
             _sleep(member, ticket)
@@ -201,39 +224,33 @@ def _hire(size: int) -> int:
 
 
 @jit
-def _lead(function: int, arguments: int, tasks: int, size: int) -> None:
-    state = _state()
-    for member in range(size):
-        share = words(state + RANGES + member * LINE)
-        share[0], share[1] = tasks * member // size, tasks * (member + 1) // size
-    job = words(state)
-    job[FUNCTION // WORD_BYTES], job[ARGUMENTS // WORD_BYTES] = function, arguments
-    atomic_swap(state + CREW_SIZE, size)
-    atomic_add(state + DOOR, 1)
-    atomic_add(state + TICKET, 1)
+def _lead(function: int, arguments: int, count: int, helps: bool, size: int) -> None:
+    job = words(_state() + JOB)
+    ticket = ((job[0] + job[3]) // SIZES + 2) * SIZES + size
+    job[1], job[2], job[3], job[4] = function, arguments, count, helps
+    atomic_swap(_state() + JOB, ticket)
     _wake_followers(0, size)
-    _take_part(function, arguments, state + RANGES, size, 0)
-    atomic_add(state + DOOR, -1)
-    waited = 0
-    while atomic_load(state + DOOR):
-        _pause()
-        waited += 1
-        if waited > SPINS // 16:  # the worker may be waiting for this very core
-            _yield()
+    _take_part(ticket, 0)
+    for member in range(1, size):
+        seat, waited = _state() + SEATS + member * LINE, 0
+        if atomic_load(seat) > ticket or atomic_max(seat, ticket) > ticket:
+            while atomic_load(seat) != ticket + DONE:
+                _wait(waited)
+                waited += 1
 
 
 @exported
 @jit
-def _launch(function: int, arguments: int, tasks: int, threads: int) -> None:
-    state, size = _state(), min(threads, tasks)
+def _launch(function: int, arguments: int, count: int, threads: int, helps: bool) -> None:
+    state, size = _state(), min(threads, count)
     counted = size > 1
     if counted:  # other callers are busy threads too
         size = min(size, get_limit() - atomic_add(state + CALLERS, 1))
     if size > 1 and not atomic_swap(state + TAKEN, 1):
-        _lead(function, arguments, tasks, _hire(size))
+        _lead(function, arguments, count, helps, _hire(size))
         atomic_swap(state + TAKEN, 0)
     else:
-        _take_part(function, arguments, spill((0, tasks)), 1, 0)
+        call_address(function, spill((0, count, 0, 0, 0, 0)), arguments)
     if counted:
         atomic_add(state + CALLERS, -1)
 
@@ -252,9 +269,18 @@ def _entry_point(job: Handle, arguments: types.Type) -> Call:
 
 
 @jit
+def run_long_job(job: Any, count: int, threads: int, arguments: tuple[Any, ...], helps: bool) -> None:
+    """`run_job`, but if it `helps`, members that finish early take tasks from the others.
+
+    That evens out slow cores. It also moves data between caches, so it pays only where arithmetic is the cost.
+    """
+    _launch(_entry_point(job, arguments), spill(arguments), count, threads, helps)
+
+
+@jit
 def run_job(job: Any, count: int, threads: int, arguments: tuple[Any, ...]) -> None:
     """Run `job(tasks, *arguments)` on up to `threads` threads, whose `tasks` share out range(count).
 
     A job must not fail. Its workers have a workspace; the caller must have made sure of its own.
     """
-    _launch(_entry_point(job, arguments), spill(arguments), count, threads)
+    run_long_job(job, count, threads, arguments, False)

@@ -38,7 +38,7 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, tile, ir.ArrayType(vector_type(scheme.sum, scheme.lanes), registers))
 
 
-class _Registers(Simd):
+class Registers(Simd):
     """A tile taken apart: `sums[row, vector, part]`."""
 
     def __init__(self, builder: ir.IRBuilder, scheme: Scheme, tile: Value, count: Value | None) -> None:
@@ -53,10 +53,25 @@ class _Registers(Simd):
     def tile(self) -> Value:
         return cgutils.pack_array(self.ir, list(self.sums.values()))
 
-    def row_starts(self, address: Value, stride: Value, rows: Value) -> list[Value]:
+    def row_numbers(self, rows: Value) -> list[Value]:
         """A tile may be one row too tall. Its last row then repeats the one before."""
-        index = [*map(WORD, range(self.scheme.rows - 1)), self.ir.sub(rows, WORD(1))]
-        return [self.at(address, self.ir.mul(stride, i)) for i in index]
+        return [*map(WORD, range(self.scheme.rows - 1)), self.ir.sub(rows, WORD(1))]
+
+    def row_starts(self, address: Value, stride: Value, rows: Value) -> list[Value]:
+        return [self.at(address, self.ir.mul(stride, i)) for i in self.row_numbers(rows)]
+
+    def within(self, band: Value, rows: Value) -> list[Value]:
+        """The masks, row by row, of the elements that exist and lie in the band."""
+        low, high = cgutils.unpack_tuple(self.ir, band)
+        words, dtype = ir.VectorType(I32, self.kind.count), self.scheme.sum
+        columns = words([lane // dtype.parts for lane in range(words.count)])
+        span, masks = self.splat(self.ir.trunc(self.ir.sub(high, low), I32), words.count), []
+        for i in self.row_numbers(rows):
+            from_low = self.ir.sub(columns, self.splat(self.ir.trunc(self.ir.add(low, i), I32), words.count))
+            for j, exists in enumerate(self.masks):
+                inside = self.ir.icmp_unsigned("<=", self.ir.add(from_low, words(j * self.scheme.lanes)), span)
+                masks.append(self.ir.and_(inside, exists) if exists else inside)
+        return masks
 
     def load_row(self, dtype: DType, pointer: Value) -> list[Value]:
         group, count = self.scheme.group, self.scheme.lanes * self.scheme.group
@@ -152,7 +167,7 @@ def add_outer(tile: Tile, *args: types.Type) -> Call:
 
     def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> Value:
         a, a_offset, a_stride, rows, b, b_offset, count = values
-        registers = _Registers(builder, scheme, sums, count)
+        registers = Registers(builder, scheme, sums, count)
         row = registers.load_row(scheme.b, registers.at(b, b_offset))
         for i, start in enumerate(registers.row_starts(a, a_stride, rows)):
             for part in range(scheme.parts):
@@ -166,18 +181,19 @@ def add_outer(tile: Tile, *args: types.Type) -> Call:
 
 @primitive
 def update_tile(tile: Tile, *args: types.Type) -> Call:
-    """`update_tile(tile, alpha, conj_a, conj_b, beta, c, c_stride, rows, count)`
+    """`update_tile(tile, alpha, conj_a, conj_b, beta, c, c_stride, rows, count, band)`
 
-    c = alpha * tile + beta * c, for sums from `add_outer`. If beta is 0, c is not read.
+    c = alpha * tile + beta * c, for sums from `add_outer`. If beta is 0, c is not read. With a `Band`, only
+    the elements in it are touched.
     """
-    scheme, scalar = tile.scheme, tile.scheme.sum.numba
+    scheme, scalar, is_banded = tile.scheme, tile.scheme.sum.numba, args[-1] != types.none
 
     def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> None:
-        alpha, conj_a, conj_b, beta, c, c_stride, rows, count = values
-        registers = _Registers(builder, scheme, sums, count)
+        alpha, conj_a, conj_b, beta, c, c_stride, rows, count, band = values
+        registers = Registers(builder, scheme, sums, count)
         starts, step = registers.row_starts(c, c_stride, rows), scheme.target.vector_bytes
         pointers = [registers.at(start, j * step) for start in starts for j in range(scheme.vectors)]
-        masks = registers.masks * scheme.rows
+        masks = registers.within(band, rows) if is_banded else registers.masks * scheme.rows
         scaled = list(map(registers.scaler(alpha), registers.products(conj_a, conj_b)))
         result = cgutils.alloca_once_value(builder, cgutils.pack_array(builder, scaled))
         # Every load comes before any store, so a repeated row is stored twice with one value.
@@ -185,7 +201,7 @@ def update_tile(tile: Tile, *args: types.Type) -> Call:
             old = (registers.load(registers.kind, *place) for place in zip(pointers, masks, strict=True))
             builder.store(cgutils.pack_array(builder, list(map(registers.scaler(beta), old, scaled))), result)
         new = cgutils.unpack_tuple(builder, builder.load(result))
-        if masks[-1] is None or scheme.target.free_masks:
+        if masks[-1] is None or scheme.target.free_masks or is_banded:
             registers.store_all(new, pointers, masks)
             return
         with builder.if_else(builder.icmp_signed("==", count, WORD(scheme.lanes))) as (whole, partial):
@@ -195,7 +211,7 @@ def update_tile(tile: Tile, *args: types.Type) -> Call:
                 registers.store_all(new, pointers, masks)
 
     flag = types.boolean
-    return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, _optional(args[-1])), emit)
+    return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, _optional(args[-2]), args[-1]), emit)
 
 
 @primitive
@@ -209,7 +225,7 @@ def add_products(tile: Tile, *args: types.Type) -> Call:
 
     def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> Value:
         a, a_stride, x, index, count = values
-        registers = _Registers(builder, scheme, sums, count)
+        registers = Registers(builder, scheme, sums, count)
         first = scheme.vectors - 1 if partial else 0
         registers.masks = registers.masks[first:]
 
@@ -233,7 +249,7 @@ def row_sums(tile: Tile, *_: types.Type) -> Call:
     result = types.UniTuple(scheme.sum.numba, scheme.rows)
 
     def emit(context: Context, builder: ir.IRBuilder, sums: Value, conj_a: Value, conj_x: Value) -> Value:
-        registers = _Registers(builder, scheme, sums, None)
+        registers = Registers(builder, scheme, sums, None)
 
         def lanes(row: int, part: int) -> list[Value]:
             vectors = [registers.sums[row, j, part] for j in range(scheme.vectors)]

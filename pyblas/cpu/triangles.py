@@ -1,187 +1,163 @@
-"""What level 3 needs besides GEMM: the work on and around the diagonal."""
+"""The diagonal blocks of symm and gemmt: triangles that stand for squares."""
 
 from typing import Any
 
-from pyblas.core.rules import divider, times
+from pyblas.core.dtypes import DType
+from pyblas.core.rules import times
 from pyblas.core.storage import Blocks
-from pyblas.core.views import Matrix, Spec, block, ceil_div, conjugated, dense, elements, op, transposed
+from pyblas.core.views import Matrix, Spec, block, ceil_div, has_contiguous_rows, moved, op, round_up, transposed
 from pyblas.cpu.arithmetic import element
+from pyblas.cpu.blocked import multiply_blocked
 from pyblas.cpu.elements import load, store
-from pyblas.cpu.elementwise import fill
-from pyblas.cpu.gemm import gemm
+from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH, gemm
+from pyblas.cpu.methods import choose_method, choose_threads
+from pyblas.cpu.panels import FAR, Band
+from pyblas.cpu.registers import WHOLE, add_scaled, between, conjugate, lanes_of, read, write
 from pyblas.cpu.staging import copy_block
-from pyblas.cpu.target import Scheme
+from pyblas.cpu.substitution import TRIANGLE
+from pyblas.cpu.target import CACHE_LINE, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
-from pyblas.cpu.tiles import add_outer, update_tile, zeros
+from pyblas.cpu.vectors import BYTES_PER_THREAD
+from pyblas.cpu.workspace import SQUARE_AREA, SQUARE_BYTES, workspace
 from pyblas.jit.function import Code, generic, jit
-from pyblas.jit.library import exported
-from pyblas.jit.system import WORD_BYTES, stack
+from pyblas.jit.library import exported_as_written
+from pyblas.jit.system import spill
 
 VECTOR_BLOCK = 256  # a smaller block of level 2 leaves gemv pieces that do not repay a call
-TRIANGLE = 32  # the most rows that `apply_triangle` takes
-BAND = 4  # the rows of a triangle that share each load of b
-SQUARE = 48  # the largest diagonal block of gemmt, which is computed whole. It is a multiple of every register tile
+SQUARE = 192  # a diagonal block of gemmt that is computed whole, if c has no contiguous axis
+PANEL = 480  # a diagonal block of symm: about one block of k, and a multiple of every register tile
+MIRRORED = 96  # up to this side, one whole product and its mirror image are quicker than two triangles
+STRIP = 32  # columns that are mirrored together
 
 
 @jit
 def block_sizes(a: Matrix) -> Blocks:
-    """A panel is about one block of k. Wider elements have narrower tiles, so their square can waste less."""
-    return Blocks(VECTOR_BLOCK, SQUARE if a.dtype.itemsize <= 4 else SQUARE // 2, 384, TRIANGLE)
+    is_contiguous = has_contiguous_rows(a) or has_contiguous_rows(transposed(a))
+    return Blocks(VECTOR_BLOCK, FAR if is_contiguous else SQUARE, PANEL, TRIANGLE)
 
 
-@exported
+@jit
+def square(dtype: DType, side: int) -> Matrix:
+    """Room that GEMM leaves alone. Its columns are an odd number of cache lines apart, to use every set of L1."""
+    pitch = round_up(side * dtype.itemsize, CACHE_LINE) | CACHE_LINE
+    return Matrix(dtype, workspace() + SQUARE_AREA, side, side, dtype.itemsize, pitch, False)
+
+
+@jit
+def _clear_imaginary_diagonal(c: Matrix, first: int, last: int) -> None:
+    for j in range(first, last):
+        offset = j * (c.row_stride + c.col_stride)
+        store(c.dtype, c.address, offset, load(c.dtype, c.address, offset).real)
+
+
+@exported_as_written
 @generic
-def _merge(square: Spec, *_: Any) -> Code:
-    """`_merge(square, beta, c, lower, hermitian)`: c = square + beta * c in one triangle. square may be conjugated."""
-    dtype, multiply, itemsize = square.dtype, times(square.dtype), square.dtype.itemsize
+def _merge(source: Spec, *_: Any) -> Code:
+    """`_merge(source, beta, c, lower, first, last)`: c = source + beta * c in those columns of one triangle."""
+    dtype, multiply, itemsize, lanes = source.dtype, times(source.dtype), source.dtype.itemsize, lanes_of(source.dtype)
 
     @jit
-    def loop(source: Matrix, source_step: int, beta: Any, target: int, step: int, count: int) -> None:
-        if beta == 0:
-            for i in range(count):
-                store(dtype, target, i * step, element(source, i * source_step))
-        else:
-            for i in range(count):
-                value = element(source, i * source_step) + multiply(beta, load(dtype, target, i * step))
-                store(dtype, target, i * step, value)
+    def add_part(source: Matrix, beta: Any, target: int, i: int, part: int) -> None:
+        values = conjugate(read(dtype, source.address + i * itemsize, part), source.conj)
+        if beta != 0:
+            values = add_scaled(dtype, values, beta, read(dtype, target + i * itemsize, part))
+        write(values, target + i * itemsize, part)
 
-    def add(square: Matrix, beta: Any, c: Matrix, lower: bool, hermitian: bool) -> None:
-        if abs(c.col_stride) < abs(c.row_stride):
-            square, c, lower = transposed(square), transposed(c), not lower
-        for j in range(c.cols):
-            start, count = (j, c.rows - j) if lower else (0, j + 1)
-            source, target = block(square, start, j, count, 1), block(c, start, j, count, 1).address
-            if square.row_stride == itemsize and c.row_stride == itemsize:
-                loop(source, itemsize, beta, target, itemsize, count)
-            else:
-                loop(source, square.row_stride, beta, target, c.row_stride, count)
-            if hermitian:
-                diagonal = block(c, j, j, 1, 1).address
-                store(dtype, diagonal, 0, load(dtype, diagonal, 0).real)
+    @jit
+    def in_vectors(source: Matrix, beta: Any, target: int, start: int, stop: int) -> None:
+        i = start // lanes * lanes
+        if i < start:
+            add_part(source, beta, target, i, between(dtype, start - i, stop - i))
+            i += lanes
+        while i + lanes <= stop:
+            add_part(source, beta, target, i, WHOLE)
+            i += lanes
+        if i < stop:
+            add_part(source, beta, target, i, between(dtype, 0, stop - i))
+
+    def add(source: Matrix, beta: Any, c: Matrix, lower: bool, first: int, last: int) -> None:
+        for j in range(first, last):
+            start, stop = (j, c.rows) if lower else (0, j + 1)
+            column, target = block(source, 0, j, c.rows, 1), c.address + j * c.col_stride
+            if source.row_stride == itemsize and c.row_stride == itemsize:
+                in_vectors(column, beta, target, start, stop)
+                continue
+            for i in range(start, stop):
+                value = element(column, i * source.row_stride)
+                if beta != 0:
+                    value += multiply(beta, load(dtype, target, i * c.row_stride))
+                store(dtype, target, i * c.row_stride, value)
 
     return add
+
+
+@jit
+def _mirror_strip(a: Matrix, lower: bool, hermitian: bool, target: Matrix, j: int) -> None:
+    """Put the mirror image of a in one triangle of a strip of `target`, and in the rest of its diagonal block."""
+    i, rows = (j, a.rows) if lower else (0, j + STRIP)
+    copy_block(block(op(a, True, hermitian), i, j, rows, STRIP), block(target, i, j, rows, STRIP))
+
+
+@exported_as_written
+@generic
+def expand(a: Spec, *_: Any) -> Code:
+    """`expand(a, lower, hermitian, whole)`: write out a symmetric or Hermitian matrix, column by column."""
+    zero = a.dtype.scalar(0)
+
+    @jit
+    def share(tasks: Tasks, a: Matrix, lower: bool, hermitian: bool, whole: Matrix) -> None:
+        for task in tasks:
+            first, last = task * STRIP, min((task + 1) * STRIP, a.cols)
+            _mirror_strip(a, not lower, hermitian, whole, first)
+            _merge(a, zero, whole, lower, first, last)
+            _clear_imaginary_diagonal(whole, first, last if hermitian else 0)
+
+    def run(a: Matrix, lower: bool, hermitian: bool, whole: Matrix) -> None:
+        if abs(a.col_stride) < abs(a.row_stride):
+            a, lower = op(a, True, hermitian), not lower
+        threads = threads_for(float(a.rows * a.cols * a.dtype.itemsize), 4 * BYTES_PER_THREAD)
+        run_job(share, ceil_div(a.cols, STRIP), threads, (a, lower, hermitian, whole))
+
+    return run
 
 
 @generic
 def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
-    """`gemm_triangle(alpha, a, b, beta, c, (lower, twice, hermitian))`: a small gemmt, whose k may be 0."""
-    dtype, room = a.dtype, SQUARE * SQUARE * a.dtype.itemsize // WORD_BYTES + 8
-    one, zero = dtype.scalar(1), dtype.scalar(0)
+    """`gemm_triangle(alpha, a, b, beta, c, (lower, twice, hermitian))`: gemmt on a diagonal block. k may be 0."""
+    dtype, scheme, one, zero = a.dtype, gemm_scheme(a.dtype, a.dtype), a.dtype.scalar(1), a.dtype.scalar(0)
+
+    @jit
+    def by_tiles(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, lower: bool) -> None:
+        """The engine's vectors run along rows, so it computes the transpose."""
+        left, right, band = transposed(b), transposed(a), Band(0, FAR) if lower else Band(-FAR, 0)
+        method, threads = choose_method(scheme, left, right), choose_threads(scheme, c, a.cols // 2)
+        multiply_blocked(scheme, alpha, left, right, beta, transposed(c), method, threads, band)
+
+    @jit
+    def by_square(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, bool, bool]) -> None:
+        (lower, twice, hermitian), product = flags, square(dtype, c.rows)
+        gemm(alpha, a, b, zero, product)
+        if twice:
+            mirror = moved(product, SQUARE_BYTES // 2)
+            for j in range(0, c.cols, STRIP):
+                _mirror_strip(product, lower, hermitian, mirror, j)
+            _merge(mirror, one, product, lower, 0, c.cols)
+        _merge(product, beta, c, lower, 0, c.cols)
 
     def add(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, bool, bool]) -> None:
         lower, twice, hermitian = flags
-        square = op(dense(dtype, stack(room) + 63 & -64, c.rows, c.rows), abs(c.row_stride) <= abs(c.col_stride), False)
-        if alpha != 0 and a.cols:
-            gemm(alpha, a, b, zero, square)
+        if not has_contiguous_rows(transposed(c)):
+            a, b, c, lower = transposed(b), transposed(a), transposed(c), not lower
+        is_deep = c.rows * c.cols <= SPLIT_AREA and a.cols >= 2 * SPLIT_DEPTH  # gemm shares out its k
+        if alpha == 0 or a.cols == 0:
+            _merge(Matrix(dtype, spill(zero), c.rows, c.cols, 0, 0, False), beta, c, lower, 0, c.cols)
+        elif is_deep or (twice and c.rows <= MIRRORED) or not has_contiguous_rows(transposed(c)):
+            by_square(alpha, a, b, beta, c, (lower, twice, hermitian))
         else:
-            fill(elements(square), zero)
-        _merge(square, beta, c, lower, hermitian)
-        if twice:
-            _merge(op(square, True, hermitian), one, c, lower, hermitian)
+            for _ in range(1 + twice):
+                by_tiles(alpha, a, b, beta, c, lower)
+                alpha, beta = alpha.conjugate() if hermitian else alpha, one
+                a, b = op(b, True, hermitian), op(a, True, hermitian)
+        _clear_imaginary_diagonal(c, 0, c.cols if hermitian else 0)
 
     return add
-
-
-@jit
-def _mirror_square(lower: Matrix, hermitian: bool, square: Matrix) -> None:
-    dtype, down, across = square.dtype, square.row_stride, square.col_stride
-    for j in range(square.cols):
-        source, target = j * (lower.row_stride + lower.col_stride), square.address + j * (down + across)
-        for d in range(square.rows - j):
-            value = element(lower, source + d * lower.row_stride)
-            store(dtype, target, d * across, value.conjugate() if hermitian else value)
-            store(dtype, target, d * down, value)
-        if hermitian:
-            store(dtype, target, 0, load(dtype, target, 0).real)
-
-
-@exported
-@jit
-def expand(a: Matrix, lower: bool, hermitian: bool, first: int, panel: Matrix) -> None:
-    """Fill `panel` with whole columns of a symmetric or Hermitian matrix, from column `first` on."""
-    mirror = conjugated(transposed(a), hermitian)
-    above, below = (mirror, a) if lower else (a, mirror)
-    for start in range(0, panel.cols, 16):  # a strip reads whole cache lines of either triangle
-        j, cols = first + start, min(16, panel.cols - start)
-        copy_block(block(above, 0, j, j, cols), block(panel, 0, start, j, cols))
-        copy_block(block(below, j + cols, j, a.rows, cols), block(panel, j + cols, start, a.rows, cols))
-        _mirror_square(block(below, j, j, cols, cols), hermitian, block(panel, j, start, cols, cols))
-
-
-@exported
-@generic
-def apply_triangle(t: Spec, *_: Any) -> Code:
-    """`apply_triangle(t, lower, unit, inverse, b)`: b = t @ b or inv(t) @ b, for a small triangle.
-
-    A row of the result adds up only the rows that the triangle reaches, since padding with zeros would turn an
-    infinity into NaN. So `BAND` rows share a register tile for those that they all reach, and take the rest one by one.
-    """
-    dtype, single, several = t.dtype, Scheme(t.dtype, t.dtype, 1, 2), Scheme(t.dtype, t.dtype, BAND, 2)
-    width, itemsize, divide = single.cols, dtype.itemsize, divider(dtype)
-    one, pitch, room = dtype.scalar(1), width * itemsize, TRIANGLE * width * itemsize // WORD_BYTES + 8
-    empty_row, empty_rows = zeros(single), zeros(several)
-
-    @jit
-    def add_rows(tile: Any, t: Matrix, i: int, count: int, sources: tuple[int, int], sign: Any, rows: int) -> None:
-        """Add `sign` times the `sources` columns of t, times those rows, to `count` rows from row i on."""
-        for p in range(sources[0], sources[1]):
-            tile = add_outer(
-                tile, t.address + i * t.row_stride, p * t.col_stride, t.row_stride, count, rows, p * pitch, None
-            )
-        update_tile(tile, sign, t.conj, False, one, rows + i * pitch, pitch, count, None)
-
-    @jit
-    def apply_corner(t: Matrix, lower: bool, unit: bool, inverse: bool, rows: int) -> None:
-        for index in range(t.rows):
-            i = index if lower == inverse else t.rows - 1 - index
-            row, diagonal = rows + i * pitch, one if unit else element(block(t, i, i, 1, 1), 0)
-            if not inverse and not unit:
-                for j in range(width):
-                    store(dtype, row, j * itemsize, diagonal * load(dtype, row, j * itemsize))
-            sources = (0, i) if lower else (i + 1, t.rows)
-            if sources[0] < sources[1]:
-                add_rows(empty_row(), t, i, 1, sources, -one if inverse else one, rows)
-            if inverse and not unit:
-                for j in range(width):
-                    store(dtype, row, j * itemsize, divide(load(dtype, row, j * itemsize), diagonal))
-
-    @jit
-    def square_at(t: Matrix, i: int) -> Matrix:
-        """Unlike `block`'s, its size is a constant, so that its loops unroll."""
-        return Matrix(dtype, block(t, i, i, 1, 1).address, BAND, BAND, t.row_stride, t.col_stride, t.conj)
-
-    @jit
-    def apply(t: Matrix, lower: bool, unit: bool, inverse: bool, rows: int) -> None:
-        """The band that lacks rows is the one that reaches no other."""
-        bands, rest, sign = t.rows // BAND, t.rows % BAND, -one if inverse else one
-        spare = 0 if lower else t.rows - rest
-        if inverse:
-            apply_corner(block(t, spare, spare, rest, rest), lower, unit, True, rows + spare * pitch)
-        for index in range(bands):
-            i = (index if lower == inverse else bands - 1 - index) * BAND + (rest if lower else 0)
-            corner, sources = square_at(t, i), (0, i) if lower else (i + BAND, t.rows)
-            if not inverse:
-                apply_corner(corner, lower, unit, False, rows + i * pitch)
-            add_rows(empty_rows(), t, i, BAND, sources, sign, rows)
-            if inverse:
-                apply_corner(corner, lower, unit, True, rows + i * pitch)
-        if not inverse:
-            apply_corner(block(t, spare, spare, rest, rest), lower, unit, False, rows + spare * pitch)
-
-    @jit
-    def share(tasks: Tasks, t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
-        rows = stack(room) + 63 & -64
-        for task in tasks:
-            part = block(b, 0, task * width, b.rows, width)
-            for i in range(b.rows * width if part.cols < width else 0):
-                store(dtype, rows, i * itemsize, 0)
-            staged = block(dense(dtype, rows, b.rows, width), 0, 0, b.rows, part.cols)
-            copy_block(part, staged)
-            apply(t, lower, unit, inverse, rows)
-            copy_block(staged, part)
-
-    def run(t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
-        threads = threads_for(float(b.rows) * b.cols * itemsize, 32 << 10)
-        run_job(share, ceil_div(b.cols, width), threads, (t, lower, unit, inverse, b))
-
-    return run

@@ -8,13 +8,14 @@ from pyblas.jit.function import jit
 from pyblas.jit.system import c_function, thread_key
 
 HUGE_PAGE = 2 << 20
-B_BYTES, SUMS_BYTES = 5 << 18, 4 << 20
+B_BYTES, SUMS_BYTES, SQUARE_BYTES = 5 << 18, 4 << 20, 4 << 20
 
 # The offsets of its areas. Only pages that are touched take up memory.
 B_AREA = 0  # a packed block of B, or contiguous copies of vectors
 A_AREA = B_BYTES  # a packed block of A
 SUMS_AREA = A_AREA + A_BLOCK_BYTES + (3 << 18)  # sums on their way to the output
-BYTES = SUMS_AREA + SUMS_BYTES
+SQUARE_AREA = SUMS_AREA + SUMS_BYTES  # a diagonal block of level 3, while GEMM uses the rest
+BYTES = SQUARE_AREA + SQUARE_BYTES
 
 _key = thread_key("pyblas.workspace")
 _get, _set, _allocate, _advise = map(

@@ -9,7 +9,7 @@ from numba import types
 from pyblas.core.dtypes import DType
 from pyblas.core.rules import times
 from pyblas.core.storage import Stored, triangle
-from pyblas.core.views import Matrix, ceil_div
+from pyblas.core.views import Matrix, as_matrix, ceil_div
 from pyblas.cuda.columns import THREADS, power_of_two
 from pyblas.cuda.kernel import VIEW, Kernel, View, are_aligned, view
 from pyblas.cuda.ptx.arithmetic import accumulator
@@ -82,31 +82,31 @@ class AddOuter(Kernel):
 
 @dataclass(frozen=True)
 class Expand(Kernel):
-    """`kernel(a, hermitian, first, panel, width)`: whole columns of a mirrored triangle, from `first` on."""
+    """`kernel(a, hermitian, panel, width)`: the whole of a mirrored triangle."""
 
     dtype: DType
     aligned: bool
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        return COLUMNS_TYPE, types.int64, types.int64, VIEW, types.int64
+        return COLUMNS_TYPE, types.int64, VIEW, types.int64
 
     def define(self) -> Code:
         entry, write, conjugate = entry_reader(self.dtype, self.aligned), writer(self.dtype), conjugator(self.dtype)
         zero, kind = self.dtype.scalar(0), self.dtype.numba
 
-        def expand(a: Columns, hermitian: int, first: int, panel: View, width: int) -> None:
+        def expand(a: Columns, hermitian: int, panel: View, width: int) -> None:
             (i, left), values = _place(panel.rows, width), cuda.local.array(WIDTH, kind)
             count = panel.cols - left if i < panel.rows else 0
             for e in range(WIDTH):
-                j = first + left + e
+                j = left + e
                 mirrored = i < j if a.below else i > j
                 values[e] = entry(a, j if mirrored else i, i if mirrored else j) if e < count else zero
             for e in range(WIDTH):
-                j = first + left + e
+                j = left + e
                 value = conjugate(values[e], hermitian != 0 and (i < j if a.below else i > j) != a.flipped)
                 if e < count:
-                    at = panel.address + i * panel.row_stride + (left + e) * panel.col_stride
+                    at = panel.address + i * panel.row_stride + j * panel.col_stride
                     write(at, zero + value.real if hermitian and i == j else value)
 
         return expand
@@ -122,6 +122,9 @@ class Updates(Queue):
         kernel = AddOuter(a.memory.dtype, are_aligned(u, v, a.memory), twice)
         self._over_matrix(kernel, a.rows, a.cols, alpha, view(u), view(v), hermitian, columns(a))
 
-    def expand(self, a: Matrix, lower: bool, hermitian: bool, first: int, panel: Matrix) -> None:
-        arguments = columns(triangle(a, lower)), hermitian, first, view(panel)
+    def square(self, dtype: DType, side: int) -> Matrix:
+        return as_matrix(self.allocate(dtype, (side, side), True, "a diagonal block"))
+
+    def expand(self, a: Matrix, lower: bool, hermitian: bool, panel: Matrix) -> None:
+        arguments = columns(triangle(a, lower)), hermitian, view(panel)
         self._over_matrix(Expand(a.dtype, are_aligned(a)), panel.rows, panel.cols, *arguments)

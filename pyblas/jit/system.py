@@ -150,6 +150,7 @@ def _atomic(emit: Code) -> Code:
 # Each takes an address, is sequentially consistent, and returns the word that was there.
 atomic_load = _atomic(lambda b, at: b.load_atomic(at, "seq_cst", WORD_BYTES))
 atomic_add = _atomic(lambda b, at, value: b.atomic_rmw("add", at, value, "seq_cst"))
+atomic_max = _atomic(lambda b, at, value: b.atomic_rmw("max", at, value, "seq_cst"))
 atomic_swap = _atomic(lambda b, at, value: b.atomic_rmw("xchg", at, value, "seq_cst"))
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from pyblas.core.dtypes import UINT8, DType, dtype_index
 from pyblas.core.plans import Recipe
 from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
-from pyblas.cpu import batches, columns, norms, plans, prepacked, quantised, sweeps, triangles
+from pyblas.cpu import batches, columns, norms, plans, prepacked, quantised, substitution, sweeps, triangles
 from pyblas.cpu import dot as cpu_dot
 from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
@@ -140,6 +140,7 @@ add_product, solve, add_outer = (
     _kernel(name, getattr(columns, name)) for name in ("add_product", "solve", "add_outer")
 )
 # What level 3 needs besides gemm. See `pyblas.cpu.triangles`.
-block_sizes, gemm_triangle, expand, apply_triangle = (
-    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "expand", "apply_triangle")
+block_sizes, gemm_triangle, square, expand = (
+    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "square", "expand")
 )
+apply_triangle = _kernel("apply_triangle", substitution.apply_triangle)

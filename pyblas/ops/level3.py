@@ -6,7 +6,7 @@ from pyblas.core.events import report_work
 from pyblas.core.overlap import may_share
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.storage import solve_step
-from pyblas.core.views import Matrix, Spec, as_matrix, block, ceil_div, elements, op, transposed
+from pyblas.core.views import Matrix, Spec, block, ceil_div, elements, op, transposed
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported
 from pyblas.ops import device as kernels
@@ -80,6 +80,24 @@ def symm(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any)
     dtype = c.dtype.native
     one, zero = dtype.scalar(1), dtype.scalar(0)
 
+    @jit
+    def add(
+        device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, lower: bool, hermitian: bool, side: int
+    ) -> None:
+        """Only diagonal blocks are written out whole. Each of the others serves twice where it lies."""
+        room, steps = kernels.square(device, dtype, min(side, a.rows)), ceil_div(a.rows, side) if a.rows > side else 1
+        for index in range(steps):
+            start, count, _, _, _, _ = solve_step(a.rows, side, index, lower)
+            square, rows = block(room, 0, 0, count, count), block(b, start, 0, count, b.cols)
+            kernels.expand(device, block(a, start, start, count, count), lower, hermitian, square)
+            kernels.gemm(device, alpha, square, rows, beta, block(c, start, 0, count, c.cols))
+        for index in range(steps - 1):
+            _, _, source, sources, target, targets = solve_step(a.rows, side, index, lower)
+            rest, n = block(a, target, source, targets, sources), c.cols
+            kernels.gemm(device, alpha, rest, block(b, source, 0, sources, n), one, block(c, target, 0, targets, n))
+            mirror = op(rest, True, hermitian)
+            kernels.gemm(device, alpha, mirror, block(b, target, 0, targets, n), one, block(c, source, 0, sources, n))
+
     def run(
         device: Any,
         alpha: Number,
@@ -100,12 +118,8 @@ def symm(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any)
             return
         work = usable_matrix(device, c, dtype, False)
         stored, other = op(_input(device, a, work), right, False), op(_input(device, b, work), right, False)
-        depth = ceil_div(n, ceil_div(n, kernels.block_sizes(device, work).panel))
-        room = as_matrix(kernels.allocate(device, dtype, (n, depth), True, "a panel"))
-        for p in range(0, n, depth):
-            panel, rows = block(room, 0, 0, n, n - p), block(other, p, 0, depth, other.cols)
-            kernels.expand(device, stored, lower != right, hermitian, p, panel)
-            kernels.gemm(device, factor, panel, rows, one if p else keep, op(work, right, False))
+        blocks = kernels.block_sizes(device, work)
+        add(device, factor, stored, other, keep, op(work, right, False), lower != right, hermitian, blocks.panel)
         write_back(device, work, c)
 
     return run

@@ -15,7 +15,8 @@ from pyblas.cpu.bands import LONG, NARROW, NARROW_BYTES, NARROW_SOLVE, STAGED_BY
 from pyblas.cpu.columns import STRIP, TRIANGLE_TASK
 from pyblas.cpu.groups import GROUP
 from pyblas.cpu.registers import lanes_of
-from pyblas.cpu.triangles import SQUARE, TRIANGLE, VECTOR_BLOCK
+from pyblas.cpu.substitution import TRIANGLE
+from pyblas.cpu.triangles import MIRRORED, PANEL, SQUARE, VECTOR_BLOCK
 from pyblas.cpu.vectors import BYTES_PER_THREAD
 from pyblas.jit.machine import HOST
 from tests.arrays.test_levels import mirrored
