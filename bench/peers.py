@@ -63,7 +63,10 @@ def onnx_product(a, b, c):
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = pyblas.get_num_threads()
-    session, given = onnxruntime.InferenceSession(model.SerializeToString(), options), {key: arrays[key] for key in "ab"}
+    session, given = (
+        onnxruntime.InferenceSession(model.SerializeToString(), options),
+        {key: arrays[key] for key in "ab"},
+    )
     return lambda: session.run(None, given)[0]
 
 

@@ -82,21 +82,24 @@ class SweepRule(NamedTuple):
     writes_x: bool = False
 
 
-@cache
-def sweep_rule(name: str, dtype: DType) -> SweepRule:
+def sweep_formula(name: str, multiply: Code, by_real: Code, add: Code) -> SweepRule:
     """axpby takes (alpha, beta), neither of them 0; scal, alpha; and transform, a real 2 x 2 matrix by columns."""
-    multiply = times(dtype)
-    combine: Code = jit(lambda p, x, q, y: p * x + q * y)
-    if dtype.is_complex:
-        combine = jit(lambda p, x, q, y: complex(p * x.real + q * y.real, p * x.imag + q * y.imag))
+    combine: Code = jit(lambda p, x, q, y: add(by_real(p, x), by_real(q, y)))
     rules: dict[str, Code] = {
-        "axpby": lambda factors, x, y: (x, multiply(factors[0], x) + multiply(factors[1], y)),
+        "axpby": lambda factors, x, y: (x, add(multiply(factors[0], x), multiply(factors[1], y))),
         "scal": lambda alpha, x, y: (x, multiply(alpha, y)),
         "assign": lambda _, x, y: (x, x),
         "swap": lambda _, x, y: (y, x),
         "transform": lambda h, x, y: (combine(h[0], x, h[2], y), combine(h[1], x, h[3], y)),
     }
     return SweepRule(jit(rules[name]), name in ("swap", "transform"))
+
+
+@cache
+def sweep_rule(name: str, dtype: DType) -> SweepRule:
+    """The formula, on single values."""
+    by_real = jit((lambda p, x: complex(p * x.real, p * x.imag)) if dtype.is_complex else (lambda p, x: p * x))
+    return sweep_formula(name, times(dtype), by_real, jit(lambda x, y: x + y))
 
 
 NO_ROTATION = -2  # the flag of a modified rotation that is the identity

@@ -83,7 +83,7 @@ def stored_rows(a: Stored, j: int, with_diagonal: bool) -> tuple[int, int]:
 class Blocks(NamedTuple):
     """The sides of the blocks that suit a device's kernels."""
 
-    vector: int  # on the diagonal, in trmv and trsv
+    vector: int  # on the diagonal, in trsv
     square: int  # on the diagonal of c, in gemmt
     panel: int  # on the diagonal, in symm
     triangle: int  # on the diagonal, in trmm and trsm

@@ -12,19 +12,6 @@ from pyblas.jit.system import call_c
 
 
 @primitive
-def add_in_any_order(total: types.Number, _: types.Number) -> Call:
-    """A sum that may be split among lanes. The order is fixed when it is compiled."""
-
-    def emit(context: Context, builder: ir.IRBuilder, x: ir.Value, y: ir.Value) -> ir.Value:
-        if isinstance(total, types.Float):
-            return builder.fadd(x, y, flags=["reassoc"])
-        parts = ([builder.extract_value(z, i) for z in (x, y)] for i in range(2))
-        return context.make_tuple(builder, total, [builder.fadd(*pair, flags=["reassoc"]) for pair in parts])
-
-    return Call(total, (total, total), emit)
-
-
-@primitive
 def multiply_add(x: types.Number, *_: types.Number) -> Call:
     """x * y + z, fused where the processor can."""
 

@@ -107,7 +107,7 @@ def add_band_product(alpha: Any, a: Spec, *_: Any) -> Code:
             for d in range(mirrored[0], mirrored[1]):
                 j, entries = i + (d - a.above) * itemsize, read(dtype, origin + d * pitch + i, WHOLE)
                 total = add_times(total, read(dtype, x + j, WHOLE), entries, mirrored_conj, WHOLE)
-            write(add_scaled(dtype, read(dtype, y + i, WHOLE), alpha, total), y + i, WHOLE)
+            write(add_scaled(read(dtype, y + i, WHOLE), alpha, total), y + i, WHOLE)
 
     @jit
     def share(
@@ -128,7 +128,7 @@ def add_band_product(alpha: Any, a: Spec, *_: Any) -> Code:
         if count:
             threads = threads_for(float(count) * (margin + 3) * itemsize, BYTES_PER_THREAD)
             width = round_up(max(STAGED_BYTES // ((margin + 3) * itemsize), 4 * margin), lanes)
-            span = round_up(ceil_div(count, 4 * threads), width)
+            span = round_up(ceil_div(count, threads), lanes)
             run_job(share, ceil_div(count, span), threads, (arguments, margin, margin + count, span, width))
 
     return add

@@ -55,7 +55,9 @@ def _tile_of_each(scheme: Scheme) -> Code:
             tile, left, right = empty(), a.address + index * steps[0], b.address + index * steps[1]
             for p in range(k):
                 tile = add_outer(tile, left, p * a.step, a.stride, c.rows, right, p * b.step, last)
-            update_tile(tile, alpha, a.conj, b.conj, beta, c.address + index * steps[2], c.row_stride, c.rows, last, None)
+            update_tile(
+                tile, alpha, a.conj, b.conj, beta, c.address + index * steps[2], c.row_stride, c.rows, last, None
+            )
 
     return multiply
 

@@ -78,7 +78,10 @@ def _rows_met(band: Any, *_: Any) -> Code:
     """`_rows_met(band, c, j, cols, mr)`: the start and stop of the rows that some columns have in a band, if any."""
     if band is None:
         return lambda band, c, j, cols, mr: (0, c.rows)
-    return lambda band, c, j, cols, mr: (max(j - band.high, 0) // mr * mr, min(min(j + cols, c.cols) - band.low, c.rows))
+    return lambda band, c, j, cols, mr: (
+        max(j - band.high, 0) // mr * mr,
+        min(min(j + cols, c.cols) - band.low, c.rows),
+    )
 
 
 @exported_as_written

@@ -11,9 +11,9 @@ from pyblas.cpu.arithmetic import element, multiply_add
 from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_band
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
-from pyblas.cpu.registers import WHOLE, add_times, between, lanes_of, read, spread, write
+from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
-from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS
+from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, SHARED_BYTES
 from pyblas.cpu.workspace import SUMS_AREA, SUMS_BYTES, workspace
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit, outlined
@@ -22,7 +22,8 @@ from pyblas.jit.system import WORD_BYTES, stack
 
 FEW = 4  # so many rows are updated sooner one by one than by masked stores, which later loads wait for
 STRIP = 32 * GROUP  # columns whose totals are added to y together, while their diagonal is still in L1
-TRIANGLE_TASK = 512 << 10  # bytes of the square, enough to outweigh a vector of partial sums
+SHARE_COLUMNS = 64  # in an average share of a triangle: enough to outweigh its vector of partial sums
+SHORT_BYTES = 1024  # columns up to this long are updated out of order
 
 _add_band_product, _solve_band = deferred(add_band_product), deferred(solve_band)
 
@@ -45,7 +46,7 @@ def _reach(a: Stored, task: int, count: int) -> tuple[int, int]:
 @jit
 def _shares(a: Stored, itemsize: int) -> int:
     """How many a triangle is cut into: a power of two, which most teams divide evenly."""
-    most, count = min(a.cols * a.rows * itemsize // TRIANGLE_TASK, a.cols // STRIP, MOST_SPLITS), 1
+    most, count = min(a.cols // SHARE_COLUMNS, MOST_SPLITS) if a.cols * a.rows * itemsize > 2 * SHARED_BYTES else 1, 1
     while 2 * count <= most and 2 * count * a.rows * itemsize <= SUMS_BYTES:
         count *= 2
     return count
@@ -71,21 +72,29 @@ def _shared(add: Code, dtype: DType) -> Code:
             add(alpha, a, kind, x, sums, first, last)
 
     @jit
+    def add_partials(tasks: Tasks, a: Stored, y: int, partials: int, count: int, rows: int) -> None:
+        for task in tasks:
+            for share in range(count - 1):
+                (start, stop), sums = _reach(a, share, count), partials + share * a.rows * itemsize
+                for i in range(max(start, task * rows), min(stop, (task + 1) * rows)):
+                    store(dtype, y, i * itemsize, load(dtype, y, i * itemsize) + load(dtype, sums, i * itemsize))
+
+    @jit
     def in_shares(alpha: Any, a: Stored, kind: int, x: int, y: int, count: int, threads: int) -> None:
         """Shares that add to the same rows have sums of their own, all but the last."""
         partials = workspace() + SUMS_AREA if is_mirrored(kind) or not a.flipped else 0
         run_job(equal_areas, count, threads, (alpha, a, kind, x, y, partials, count))
-        for task in range(count - 1 if partials else 0):
-            (start, stop), sums = _reach(a, task, count), partials + task * a.rows * itemsize
-            for i in range(start, stop):
-                store(dtype, y, i * itemsize, load(dtype, y, i * itemsize) + load(dtype, sums, i * itemsize))
+        if partials:
+            threads = min(threads, threads_for(float(count) * a.rows * itemsize, BYTES_PER_THREAD // 8))
+            rows = round_up(ceil_div(a.rows, threads), 16)
+            run_job(add_partials, ceil_div(a.rows, rows), threads, (a, y, partials, count, rows))
 
     def run(alpha: Any, a: Stored, kind: int, x: int, y: int) -> None:
         height = a.below + a.above + 1
         work = float(a.cols) * max(min(height, a.rows), 16) * itemsize
         if is_narrow(a):
             _add_band_product(alpha, a, kind, x, y)
-        elif a.form == BANDED and work >= 4 * BYTES_PER_THREAD:
+        elif a.form == BANDED and work >= 2 * SHARED_BYTES:
             # Strips that are one apart share no row.
             width = round_up(max(height, ceil_div(a.cols, 2 * MOST_SPLITS)), GROUP)
             count, threads = ceil_div(a.cols, 2 * width), threads_for(work, BYTES_PER_THREAD)
@@ -94,7 +103,7 @@ def _shared(add: Code, dtype: DType) -> Code:
         elif a.form == BANDED or _shares(a, itemsize) == 1:
             add(alpha, a, kind, x, y, 0, a.cols)
         else:
-            in_shares(alpha, a, kind, x, y, _shares(a, itemsize), threads_for(work, TRIANGLE_TASK))
+            in_shares(alpha, a, kind, x, y, _shares(a, itemsize), threads_for(work / 2, BYTES_PER_THREAD))
 
     return run
 
@@ -256,28 +265,18 @@ def solve(a: Spec, *_: Any) -> Code:
 def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
     """`add_outer(alpha, u, v, a, twice, hermitian)`: add alpha * u @ v.T, and if `twice` its mirror image too."""
     target, itemsize, multiply, zero = a.dtype, u.dtype.itemsize, times(u.dtype), u.dtype.scalar(0)
-    dtype, lanes, is_native = u.dtype, lanes_of(u.dtype), a.dtype == u.dtype
+    dtype, is_native = u.dtype, a.dtype == u.dtype
 
     @jit
-    def add_part(origin: int, i: int, part: int, terms: Any, twice: bool) -> None:
-        (first, u, second, v), here = terms, i * itemsize
-        entries = read(dtype, origin + here, part)
-        entries = add_times(entries, spread(dtype, first), read(dtype, u.address + here, part), u.conj, WHOLE)
+    def add_part(offset: int, part: int, arguments: tuple[int, Any, bool]) -> None:
+        origin, (first, u, second, v), twice = arguments
+        entries = read(dtype, origin + offset, part)
+        entries = add_times(entries, spread(dtype, first), read(dtype, u.address + offset, part), u.conj, WHOLE)
         if twice:
-            entries = add_times(entries, spread(dtype, second), read(dtype, v.address + here, part), v.conj, WHOLE)
-        write(entries, origin + here, part)
+            entries = add_times(entries, spread(dtype, second), read(dtype, v.address + offset, part), v.conj, WHOLE)
+        write(entries, origin + offset, part)
 
-    @jit
-    def in_vectors(run: Matrix, start: int, terms: Any, twice: bool) -> None:
-        """The stores are aligned, since one that spans two cache lines costs double. That changes no element."""
-        origin, stop, skew = run.address - start * itemsize, start + run.rows, run.address // itemsize % lanes
-        i = start - skew + lanes
-        add_part(origin, i - lanes, between(dtype, skew, skew + run.rows), terms, twice)
-        while i + lanes <= stop:
-            add_part(origin, i, WHOLE, terms, twice)
-            i += lanes
-        if i < stop:
-            add_part(origin, i, between(dtype, 0, stop - i), terms, twice)
+    walk = walker(dtype, add_part, unroll=2)
 
     @jit
     def one_by_one(run: Matrix, start: int, terms: Any, twice: bool) -> None:
@@ -288,31 +287,38 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
                 value = multiply_add(second, element(v, (start + i) * itemsize), value)
             store(target, run.address, i * step, value)
 
-    @outlined
-    def update(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:
-        other, mirror_u, mirror_v = (
-            alpha.conjugate() if hermitian else alpha,
-            conjugated(u, hermitian),
-            conjugated(v, hermitian),
-        )
-        for j in range(j0, j1):
-            start, stop = stored_rows(a, j, True)
-            run, here = column(a, j, start, stop), j * itemsize
-            terms = (
-                multiply(alpha, element(v, here)),
-                u,
-                multiply(other, element(mirror_u, here)) if twice else zero,
-                mirror_v,
-            )
-            if run.row_stride != itemsize or run.rows <= FEW or not is_native:
-                one_by_one(run, start, terms, twice)
-            elif twice:
-                in_vectors(run, start, terms, True)
-            else:
-                in_vectors(run, start, terms, False)
-            if hermitian:
+    @jit
+    def update_column(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j: int) -> None:
+        (start, stop), other = stored_rows(a, j, True), alpha.conjugate() if hermitian else alpha
+        run, first = column(a, j, start, stop), multiply(alpha, element(v, j * itemsize))
+        second = multiply(other, element(conjugated(u, hermitian), j * itemsize)) if twice else zero
+        terms = first, u, second, conjugated(v, hermitian)
+        if run.row_stride != itemsize or run.rows <= FEW or not is_native:
+            one_by_one(run, start, terms, twice)
+        else:
+            walk(start, stop, skew_of(dtype, run.address), (run.address - start * itemsize, terms, twice))
+
+    @jit
+    def update_all(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:
+        """A short column would wait for its neighbour's last store, which shares a line. So the odd ones go later."""
+        hop = 2 if a.rows * itemsize <= SHORT_BYTES else 1
+        for start in range(j0, j1, 8 * GROUP):
+            stop = min(start + 8 * GROUP, j1)
+            for odd in range(hop):
+                j = start + odd
+                while j < stop:
+                    update_column(alpha, u, v, a, twice, hermitian, j)
+                    j += hop
+            for j in range(start, stop if hermitian else 0):
                 diagonal = column(a, j, j, j + 1).address
                 store(target, diagonal, 0, load(target, diagonal, 0).real)
+
+    @outlined
+    def update(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:
+        if twice:
+            update_all(alpha, u, v, a, True, hermitian, j0, j1)
+        else:
+            update_all(alpha, u, v, a, False, hermitian, j0, j1)
 
     @jit
     def share(tasks: Tasks, arguments: tuple[Any, Matrix, Matrix, Stored, bool, bool], count: int) -> None:
@@ -329,6 +335,6 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
         threads = threads_for(float(a.rows) * a.cols * itemsize, BYTES_PER_THREAD * (1 if a.below and a.above else 2))
         if threads == 1:
             return update(alpha, u, v, a, twice, hermitian, 0, a.cols)
-        return run_job(share, 4 * threads, threads, ((alpha, u, v, a, twice, hermitian), 4 * threads))
+        return run_job(share, threads, threads, ((alpha, u, v, a, twice, hermitian), threads))
 
     return add

@@ -57,7 +57,7 @@ def corner_finisher(inverse: bool) -> Code:
                     add = corner.entry_adder(corner.at(line, builder.mul(across, WORD(p))), conj, inverse)
                     new = list(map(add, new, earlier))
                 factors = corner.at(diagonal, 2 * i * dtype.itemsize)
-                scale = corner.scaler(corner.load(context.get_value_type(dtype.numba), factors))
+                scale = corner.scaler(corner.load(context.get_value_type(dtype.numba), factors), corner.kind)
                 if inverse:
                     divisor = corner.load(lane_type(dtype), corner.at(factors, dtype.itemsize))
                     new = corner.divided(list(map(scale, new)) if dtype.is_complex else new, divisor)

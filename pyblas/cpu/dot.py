@@ -7,9 +7,9 @@ from pyblas.core.rounding import output_rule
 from pyblas.core.rules import DIALECT
 from pyblas.core.views import Matrix, Spec, Tensor, block, ceil_div, row_offset, size
 from pyblas.cpu.elements import store
-from pyblas.cpu.target import Scheme
+from pyblas.cpu.inner import inner_product
 from pyblas.cpu.team import Tasks, run_job, threads_for
-from pyblas.cpu.vectors import BYTES_PER_THREAD, contiguous, in_splits, inner_products, run_length
+from pyblas.cpu.vectors import BYTES_PER_THREAD, contiguous, in_splits, run_length
 from pyblas.cpu.workspace import workspace
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
@@ -19,7 +19,7 @@ from pyblas.jit.library import exported_as_written
 @generic
 def dot(x: Spec, y: Spec) -> Code:
     """The sum of the products of two columns, in the type of totals."""
-    products = inner_products(Scheme(x.dtype, y.dtype, 1, 4))
+    product = inner_product(x.dtype, y.dtype)
     cast, run = total_type(x.dtype).scalar, run_length(x.dtype)
 
     @outlined
@@ -27,7 +27,7 @@ def dot(x: Spec, y: Spec) -> Code:
         result = cast(0)
         for p in range(0, x.rows, run):
             u, v = block(x, p, 0, run, 1), block(y, p, 0, run, 1)
-            result = cast(result + products(contiguous(u, 0), 0, x.conj, contiguous(v, 1), y.conj, u.rows)[0])
+            result = cast(result + product(contiguous(u, 0), x.conj, contiguous(v, 1), y.conj, u.rows))
         return result
 
     return in_splits(serial, x.dtype, total_type(x.dtype))

@@ -24,23 +24,31 @@ def update(alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
     source, target = x.dtype, y.dtype
     rule, zero = output_rule(source, target, DIALECT), scale_type(target).scalar(0)
 
+    @jit
+    def loop(
+        alpha: Any, x: int, x_step: int, beta: Any, old: int, old_step: int, y: int, y_step: int, count: int
+    ) -> None:
+        for i in range(count):
+            store(
+                target, y, i * y_step, rule(alpha, load(source, x, i * x_step), beta, load(target, old, i * old_step))
+            )
+
     def apply(alpha: Any, x: Tensor, beta: Any, y: Tensor) -> None:
         if _runs_along_first_axis(y):
             x, y = reversed_axes(x), reversed_axes(y)
-        count, zeros = y.shape[-1], spill((0, 0))
-        for row in range(size(y.shape) // count):
+        count, zeros, x_step, y_step = y.shape[-1], spill((0, 0)), x.strides[-1], y.strides[-1]
+        is_contiguous = x_step == source.itemsize and y_step == target.itemsize and alpha != 0
+        for row in range(size(y.shape[:-1])):
             at, out = x.address + row_offset(y.shape, x.strides, row), y.address + row_offset(y.shape, y.strides, row)
-            at, step = (at, x.strides[-1]) if alpha != 0 else (zeros, 0)
-            old, old_step = (out, y.strides[-1]) if beta != 0 else (zeros, 0)
-            if beta == 0 and step == source.itemsize and y.strides[-1] == target.itemsize:
-                for i in range(count):  # the same, but LLVM can vectorise it
-                    store(
-                        target, out, i * target.itemsize, rule(alpha, load(source, at, i * source.itemsize), zero, zero)
-                    )
-                continue
-            for i in range(count):
-                value = rule(alpha, load(source, at, i * step), beta, load(target, old, i * old_step))
-                store(target, out, i * y.strides[-1], value)
+            # The first two are cases of the last, which LLVM can vectorise.
+            if is_contiguous and beta == 0:
+                loop(alpha, at, source.itemsize, zero, zeros, 0, out, target.itemsize, count)
+            elif is_contiguous:
+                loop(alpha, at, source.itemsize, beta, out, target.itemsize, out, target.itemsize, count)
+            else:
+                at, step = (at, x_step) if alpha != 0 else (zeros, 0)
+                old, old_step = (out, y_step) if beta != 0 else (zeros, 0)
+                loop(alpha, at, step, beta, old, old_step, out, y_step, count)
 
     return apply
 
@@ -51,7 +59,7 @@ def fill(x: Tensor, value: Any) -> None:
     if _runs_along_first_axis(x):
         x = reversed_axes(x)
     count = x.shape[-1]
-    for row in range(size(x.shape) // count):
+    for row in range(size(x.shape[:-1])):
         out = x.address + row_offset(x.shape, x.strides, row)
         if x.strides[-1] == x.dtype.itemsize:
             for i in range(count):  # the same, but LLVM can vectorise it

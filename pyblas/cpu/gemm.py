@@ -4,10 +4,11 @@ from typing import Any
 
 from pyblas.core.dtypes import sum_type
 from pyblas.core.events import report_kernel
-from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, has_contiguous_rows, transposed
+from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, has_contiguous_rows, moved, transposed
 from pyblas.cpu.blocked import Method, multiply_blocked
 from pyblas.cpu.elementwise import update
 from pyblas.cpu.gemv import gemv
+from pyblas.cpu.inner import multiply_inner
 from pyblas.cpu.methods import (
     SKINNY,
     Pieces,
@@ -16,6 +17,7 @@ from pyblas.cpu.methods import (
     corner,
     count_pieces,
     cut,
+    prefers_inner,
     prefers_transpose,
 )
 from pyblas.cpu.microkernels import multiply_panels
@@ -23,6 +25,7 @@ from pyblas.cpu.packing import STREAMS, packed_at
 from pyblas.cpu.panels import in_place
 from pyblas.cpu.target import Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job
+from pyblas.cpu.vectors import split_length
 from pyblas.cpu.workspace import B_AREA, SUMS_AREA, SUMS_BYTES, workspace
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit
@@ -30,11 +33,11 @@ from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
 
 TINY = 32  # up to this in every dimension, choosing a method would cost more than it could save
-SPLIT_AREA, SPLIT_DEPTH, MOST_SPLITS = 64 * 64, 2048, 64  # a small C with a long k is cut along k
+SPLIT_AREA, SPLIT_DEPTH = 64 * 64, 2048  # a small C with a long k is cut along k
 
 
-def piece_multiplier(scheme: Scheme, b: Spec, output: Spec) -> Code:
-    """`multiply(alpha, a, b, beta, c, method, threads, direct)` by independent pieces.
+def piece_multiplier(scheme: Scheme, b: Spec, output: Spec, engine: Code) -> Code:
+    """`multiply(alpha, a, b, beta, c, method, threads, direct)`: `engine(alpha, a, b, beta, c, method)` on pieces.
 
     Unless they go `direct` to c, the sums of a piece gather in the workspace first.
     """
@@ -58,11 +61,11 @@ def piece_multiplier(scheme: Scheme, b: Spec, output: Spec) -> Code:
             left, right, out = block(a, i, p, rows, depth), block(b, p, j, depth, cols), block(c, i, j, rows, cols)
             if can_be_direct:
                 if direct and not partials:
-                    multiply_blocked(scheme, alpha, left, right, beta, out, method, 1, None)
+                    engine(alpha, left, right, beta, out, method)
                     continue
             address = partials + task * rows * cols * sums.itemsize if partials else workspace() + SUMS_AREA
             stage = dense(sums, address, out.rows, out.cols)
-            multiply_blocked(scheme, one, left, right, zero, stage, method, 1, None)
+            engine(one, left, right, zero, stage, method)
             if not partials:
                 update(alpha, elements(stage), beta, elements(out))
 
@@ -72,15 +75,15 @@ def piece_multiplier(scheme: Scheme, b: Spec, output: Spec) -> Code:
     ) -> None:
         pieces = cut(scheme, c, a.cols, cached_area if method.depth == STREAMS else largest_area, threads)
         if can_split and c.rows * c.cols <= SPLIT_AREA and a.cols >= 2 * SPLIT_DEPTH:
-            pieces = Pieces(c.rows, c.cols, max(SPLIT_DEPTH, ceil_div(a.cols, MOST_SPLITS)))
+            pieces = Pieces(c.rows, c.cols, split_length(a.cols, SPLIT_DEPTH // 2))
         splits = ceil_div(a.cols, pieces.depth)
         total = dense(sums, workspace() + SUMS_AREA, c.rows, c.cols)
         partials, product = total.address if splits > 1 else 0, (alpha, a, b, beta, c)
         run_job(work, splits * count_pieces(c, pieces), threads, (product, method, pieces, direct, partials))
         if partials:
+            flat = dense(sums, partials, 1, c.rows * c.cols)
             for split in range(1, splits):
-                partial = dense(sums, partials + split * c.rows * total.row_stride, c.rows, c.cols)
-                update(one, elements(partial), one, elements(total))
+                update(one, elements(moved(flat, split * flat.row_stride)), one, elements(flat))
             update(alpha, elements(total), beta, elements(c))
 
     return multiply
@@ -89,7 +92,8 @@ def piece_multiplier(scheme: Scheme, b: Spec, output: Spec) -> Code:
 @generic
 def multiply_by(scheme: Scheme, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, method: Any) -> Code:
     """c = alpha * a @ b + beta * c, with this micro-kernel and this method."""
-    by_pieces, can_be_direct, is_packed = piece_multiplier(scheme, b, c), c.dtype == scheme.sum, b.dtype.packed
+    alone = jit(lambda alpha, a, b, beta, c, method: multiply_blocked(scheme, alpha, a, b, beta, c, method, 1, None))
+    by_pieces, can_be_direct, is_packed = piece_multiplier(scheme, b, c, alone), c.dtype == scheme.sum, b.dtype.packed
     label = scheme.label + ", packed b" * is_packed
 
     def multiply(scheme: Scheme, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, method: Method) -> None:
@@ -112,7 +116,30 @@ def gemm_general(alpha: Any, a: Spec, b: Spec, *_: Any) -> Code:
     return lambda alpha, a, b, beta, c: multiply_by(scheme, alpha, a, b, beta, c, choose_method(scheme, a, b))
 
 
-_by_vector, _by_method = deferred(gemv), deferred(gemm_general)
+@exported_as_written
+@generic
+def gemm_narrow(alpha: Any, a: Spec, *_: Any) -> Code:
+    """`gemm_general` in short vectors."""
+    scheme = gemm_scheme(a.dtype, a.dtype).narrow
+    return lambda alpha, a, b, beta, c: multiply_by(scheme, alpha, a, b, beta, c, choose_method(scheme, a, b))
+
+
+@exported_as_written
+@generic
+def gemm_inner(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
+    """`gemm` by inner products, for factors that `prefers_inner`."""
+    scheme = gemm_scheme(a.dtype, b.dtype)
+    engine = jit(lambda alpha, a, b, beta, c, method: multiply_inner(alpha, a, b, beta, c))
+    by_pieces = piece_multiplier(scheme, b, c, engine)
+
+    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        report_kernel("inner products")
+        by_pieces(alpha, a, b, beta, c, Method(0, 0, 0, False, False), choose_threads(scheme, c, a.cols), True)
+
+    return multiply
+
+
+_by_vector, _by_method, _by_narrow, _by_inner = map(deferred, (gemv, gemm_general, gemm_narrow, gemm_inner))
 
 
 def reads_in_place(a: Spec, b: Spec, c: Spec) -> bool:
@@ -126,8 +153,8 @@ def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
     """c = alpha * a @ b + beta * c, for factors that are not empty and do not overlap c."""
     if b.dtype.packed:
         return gemm_general
-    scheme, can_be_tiny = gemm_scheme(a.dtype, b.dtype), reads_in_place(a, b, c)
-    layout = scheme.right
+    scheme, is_plain = gemm_scheme(a.dtype, b.dtype), reads_in_place(a, b, c)
+    layout, narrow = scheme.right, scheme.narrow.cols if is_plain and scheme.narrow.cols < scheme.lanes else 0
 
     @jit
     def tiny(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
@@ -136,8 +163,15 @@ def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
         panels = in_place(lines) if has_contiguous_rows(b) else packed_at(layout, lines, workspace() + B_AREA)
         multiply_panels(scheme, a.cols, alpha, in_place(a), panels, beta, c)
 
+    @jit
+    def by_tiles(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        if is_plain:
+            if c.cols <= narrow:
+                return _by_narrow(alpha, a, b, beta, c)
+        return _by_method(alpha, a, b, beta, c)
+
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
-        if can_be_tiny:
+        if is_plain:
             if max(c.rows, c.cols, a.cols) <= TINY:
                 if c.col_stride != c.dtype.itemsize:
                     a, b, c = transposed(b), transposed(a), transposed(c)
@@ -147,8 +181,13 @@ def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
             return _by_vector(alpha, a, b, beta, c)
         if c.rows == 1:
             return _by_vector(alpha, transposed(b), transposed(a), beta, transposed(c))
+        if is_plain:
+            if c.rows >= c.cols and prefers_inner(a, b):
+                return _by_inner(alpha, a, b, beta, c)
+            if prefers_inner(transposed(b), transposed(a)):
+                return _by_inner(alpha, transposed(b), transposed(a), beta, transposed(c))
         if prefers_transpose(a, b, c):
-            return _by_method(alpha, transposed(b), transposed(a), beta, transposed(c))
-        return _by_method(alpha, a, b, beta, c)
+            return by_tiles(alpha, transposed(b), transposed(a), beta, transposed(c))
+        return by_tiles(alpha, a, b, beta, c)
 
     return multiply

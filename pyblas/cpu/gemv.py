@@ -1,107 +1,114 @@
 """Matrix times vector, along whichever axis of the matrix is contiguous."""
 
+from dataclasses import replace
 from typing import Any
 
 from pyblas.core.dtypes import DType, sum_type, total_type
 from pyblas.core.events import report_kernel
-from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, round_up, transposed
-from pyblas.cpu.elements import load, store
+from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, moved, round_up, transposed
+from pyblas.cpu.elements import store
 from pyblas.cpu.elementwise import update
+from pyblas.cpu.inner import inner_product, line_products
 from pyblas.cpu.microkernels import panel_multiplier
-from pyblas.cpu.panels import from_line, in_place
-from pyblas.cpu.target import Scheme
+from pyblas.cpu.panels import in_place
+from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
-from pyblas.cpu.vectors import BYTES_PER_THREAD, RUN_BYTES, contiguous, inner_products, run_length, split_length
+from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, RUN_BYTES, SHARED_BYTES, contiguous, run_length
 from pyblas.cpu.workspace import A_AREA, B_AREA, SUMS_AREA, workspace
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
 from pyblas.jit.system import repeat
 
-ROWS = 4  # rows that share each load of x
+ROWS = 8  # real rows that share each load of x, and the sums across their lanes
 COLUMNS = 8  # columns that share each update of the sums
 FEW_ROWS = 512  # with no more than this, threads share the columns instead
-
-
-@jit
-def _add(totals: Matrix, row: int, value: Any, is_first: bool) -> None:
-    offset = row * totals.dtype.itemsize
-    old = load(totals.dtype, totals.address, offset)
-    store(totals.dtype, totals.address, offset, value if is_first else old + value)
+SUMS_BYTES = 32 << 10  # of the rows that are taken together, which stay in L1
 
 
 def by_rows(matrix: DType, vector: DType) -> Code:
-    """`add(a, x, totals, is_first)`: add one run of a @ x to the totals, as inner products."""
-    several = inner_products(Scheme(matrix, vector, ROWS, 1 if matrix.is_complex else 2))
-    single = inner_products(Scheme(matrix, vector, 1, 4))
+    """`multiply(a, x, sums)`: put one run of a @ x at the address `sums`, as inner products."""
+    several, single = line_products(Scheme(matrix, vector, ROWS // matrix.parts, 1)), inner_product(matrix, vector)
+    kind = sum_type(matrix)
 
     @jit
-    def add(a: Matrix, x: Matrix, totals: Matrix, is_first: bool) -> None:
-        factors = contiguous(x, 0)
-        grouped = a.rows // ROWS * ROWS if a.col_stride == matrix.itemsize else 0
-        for i in range(0, grouped, ROWS):
-            sums = several(a.address + i * a.row_stride, a.row_stride, a.conj, factors, x.conj, a.cols)
-            for r, value in enumerate(sums):
-                _add(totals, i + r, value, is_first)
-        for i in range(grouped, a.rows):
+    def multiply(a: Matrix, x: Matrix, sums: int) -> None:
+        factors = Matrix(vector, contiguous(x, 0), 1, x.rows, 0, vector.itemsize, x.conj)
+        if a.col_stride == matrix.itemsize and a.rows > 2:
+            return several(a, factors, sums, 0)
+        for i in range(a.rows):
             row = contiguous(transposed(block(a, i, 0, 1, a.cols)), 1)
-            _add(totals, i, single(row, 0, a.conj, factors, x.conj, a.cols)[0], is_first)
+            store(kind, sums, i * kind.itemsize, single(row, a.conj, factors.address, x.conj, a.cols))
+        return None
+
+    return multiply
+
+
+def _column_adder(scheme: Scheme) -> Code:
+    """`add(a, x, sums, row, count)`: add `COLUMNS` columns to one tile of the sums."""
+    empty, one, itemsize, sum_size = zeros(scheme), scheme.sum.scalar(1), scheme.b.itemsize, scheme.sum.itemsize
+
+    @jit
+    def add_column(p: int, tile: Any, a: Matrix, x: Matrix, row: int, count: Any) -> Any:
+        return add_outer(
+            tile, x.address + p * x.row_stride, 0, 0, 1, a.address + p * a.col_stride, row * itemsize, count
+        )
+
+    @jit
+    def add(a: Matrix, x: Matrix, sums: int, row: int, count: Any) -> None:
+        tile = repeat(COLUMNS, add_column, empty(), a, x, row, count)
+        update_tile(tile, one, x.conj, a.conj, one, sums + row * sum_size, 0, 1, None, None)
 
     return add
 
 
 def by_columns(matrix: DType, vector: DType) -> Code:
     """`by_rows` as a sum of columns: x is the only row of a GEMM's left factor."""
-    scheme, sums = Scheme(vector, matrix, 1, 4), sum_type(matrix)
-    multiply, empty, height = panel_multiplier(scheme), zeros(scheme), scheme.cols
-    one, zero, cached = sums.scalar(1), sums.scalar(0), HOST.l1
-
-    @jit
-    def add_column(p: int, tile: Any, a: Matrix, x: Matrix, row: int) -> Any:
-        column = a.address + p * a.col_stride
-        return add_outer(tile, x.address + p * x.row_stride, 0, 0, 1, column, row * matrix.itemsize, None)
+    scheme, kind, cached = Scheme(vector, matrix, 1, 4, is_doubled=True), sum_type(matrix), HOST.l1
+    by_tiles, height, lanes, one, zero = (
+        panel_multiplier(scheme),
+        scheme.cols,
+        scheme.lanes,
+        kind.scalar(1),
+        kind.scalar(0),
+    )
+    add_tile, add_vector = _column_adder(scheme), _column_adder(replace(scheme, vectors=1))
 
     @outlined
-    def sweep(a: Matrix, x: Matrix, partial: int) -> None:
-        """Add `COLUMNS` columns, in whole tiles."""
-        for row in range(0, a.rows, height):
-            tile = repeat(COLUMNS, add_column, empty(), a, x, row)
-            update_tile(tile, one, x.conj, a.conj, one, partial + row * sums.itemsize, 0, 1, None, None)
+    def sweep(a: Matrix, x: Matrix, sums: int) -> None:
+        """Read a few long columns at a time, from end to end."""
+        whole = a.rows // height * height
+        for p in range(0, a.cols, COLUMNS):
+            columns, factors = moved(a, p * a.col_stride), moved(x, p * x.row_stride)
+            for row in range(0, whole, height):
+                add_tile(columns, factors, sums, row, None)
+            for row in range(whole, a.rows, lanes):
+                add_vector(columns, factors, sums, row, a.rows - row)
 
     @jit
-    def add(a: Matrix, x: Matrix, totals: Matrix, is_first: bool) -> None:
-        partial = dense(sums, workspace() + B_AREA, 1, a.rows)
-        depth = a.cols if abs(a.col_stride) * min(a.cols, 64) <= cached else COLUMNS
-        for p in range(0, a.cols, depth):
-            factors, columns = block(x, p, 0, depth, 1), block(a, 0, p, a.rows, depth)
-            done = a.rows // height * height if p and columns.cols == COLUMNS else 0
-            if done:
-                sweep(block(columns, 0, 0, done, COLUMNS), factors, partial.address)
-            left, right = in_place(transposed(factors)), from_line(in_place(columns), done)
-            if done < a.rows:
-                multiply(columns.cols, one, left, right, one if p else zero, block(partial, 0, done, 1, a.rows))
-        for i in range(a.rows):
-            _add(totals, i, load(sums, partial.address, i * sums.itemsize), is_first)
+    def multiply(a: Matrix, x: Matrix, sums: int) -> None:
+        first = a.cols if abs(a.col_stride) * min(a.cols, 64) <= cached else (a.cols - 1) % COLUMNS + 1
+        by_tiles(first, one, in_place(transposed(x)), in_place(a), zero, dense(kind, sums, 1, a.rows))
+        if first < a.cols:
+            sweep(block(a, 0, first, a.rows, a.cols), block(x, first, 0, a.cols, 1), sums)
 
-    return add
+    return multiply
 
 
 @exported_as_written
 @generic
-def totals_of(a: Spec, x: Spec, *_: Any) -> Code:
-    """`totals_of(a, x, address, along_columns)`: a @ x as a row of totals at `address`."""
-    rows, columns = by_rows(a.dtype, x.dtype), by_columns(a.dtype, x.dtype)
-    run, total = run_length(a.dtype), total_type(a.dtype)
+def sums_of(a: Spec, x: Spec, *_: Any) -> Code:
+    """`sums_of(a, x, along_columns)`: a @ x for one run of x, as a column in the workspace."""
+    rows, columns, kind = by_rows(a.dtype, x.dtype), by_columns(a.dtype, x.dtype), sum_type(a.dtype)
 
-    def product(a: Matrix, x: Matrix, address: int, along_columns: bool) -> Matrix:
-        totals = dense(total, address, a.rows, 1)
-        for p in range(0, a.cols, run):
-            if along_columns:
-                columns(block(a, 0, p, a.rows, run), block(x, p, 0, run, 1), totals, p == 0)
-            else:
-                rows(block(a, 0, p, a.rows, run), block(x, p, 0, run, 1), totals, p == 0)
-        return totals
+    def product(a: Matrix, x: Matrix, along_columns: bool) -> Matrix:
+        sums = dense(kind, workspace() + B_AREA + 2 * RUN_BYTES, a.rows, 1)
+        if along_columns:
+            columns(a, x, sums.address)
+        else:
+            rows(a, x, sums.address)
+        return sums
 
     return product
 
@@ -110,42 +117,57 @@ def totals_of(a: Spec, x: Spec, *_: Any) -> Code:
 @generic
 def gemv(alpha: Any, a: Spec, *_: Any) -> Code:
     """`gemv(alpha, a, x, beta, y)`: y = alpha * a @ x + beta * y, for an a that is not empty."""
-    total, itemsize = total_type(a.dtype), a.dtype.itemsize
-    most_rows = RUN_BYTES // sum_type(a.dtype).itemsize
+    total, itemsize, run = total_type(a.dtype), a.dtype.itemsize, run_length(a.dtype)
+    most_rows, one, zero = SUMS_BYTES // sum_type(a.dtype).itemsize, total.scalar(1), total.scalar(0)
+
+    @outlined
+    def add_runs(a: Matrix, x: Matrix, totals: Matrix, along: bool) -> None:
+        for p in range(0, a.cols, run):
+            sums = sums_of(block(a, 0, p, a.rows, run), block(x, p, 0, run, 1), along)
+            update(one, elements(sums), one if p else zero, elements(totals))
+
+    @jit
+    def serial(alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix, along: bool) -> None:
+        if a.cols <= run:
+            return update(alpha, elements(sums_of(a, x, along)), beta, elements(y))
+        totals = dense(total, workspace() + A_AREA, a.rows, 1)
+        add_runs(a, x, totals, along)
+        return update(alpha, elements(totals), beta, elements(y))
 
     @jit
     def share_rows(
-        tasks: Tasks, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix, rows: int, along: bool
+        tasks: Tasks, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix, count: int, along: bool
     ) -> None:
+        grain = 64 if along else ROWS  # whole tiles, so that a row has the same kernel however many threads there are
         for task in tasks:
-            totals = totals_of(block(a, task * rows, 0, rows, a.cols), x, workspace() + A_AREA, along)
-            update(alpha, elements(totals), beta, elements(block(y, task * rows, 0, rows, 1)))
+            start = a.rows // grain * task // count * grain
+            stop = a.rows // grain * (task + 1) // count * grain if task + 1 < count else a.rows
+            serial(alpha, block(a, start, 0, stop - start, a.cols), x, beta, block(y, start, 0, stop - start, 1), along)
 
     @jit
-    def share_columns(tasks: Tasks, a: Matrix, x: Matrix, cols: int, partials: int, along: bool) -> None:
+    def share_columns(tasks: Tasks, a: Matrix, x: Matrix, cols: int, partials: Matrix, along: bool) -> None:
         for task in tasks:
-            address = partials + task * a.rows * total.itemsize
-            totals_of(block(a, 0, task * cols, a.rows, cols), block(x, task * cols, 0, cols, 1), address, along)
+            totals = block(partials, 0, task, a.rows, 1)
+            add_runs(block(a, 0, task * cols, a.rows, cols), block(x, task * cols, 0, cols, 1), totals, along)
 
     def multiply(alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
         report_kernel("gemv")
         along = a.rows > 1 and a.row_stride == itemsize and (a.col_stride != itemsize or a.cols == 1)
-        threads = threads_for(float(a.rows) * a.cols * itemsize, BYTES_PER_THREAD)
-        scratch = workspace() + SUMS_AREA
-        if a.rows * a.cols * itemsize < 2 * BYTES_PER_THREAD and a.rows <= most_rows:
-            totals = totals_of(a, x, scratch, along)
-        elif a.rows <= FEW_ROWS and (along or a.rows < 64):
-            cols = split_length(a.cols, round_up(BYTES_PER_THREAD // (a.rows * itemsize), 64))
-            splits, totals = ceil_div(a.cols, cols), dense(total, scratch, a.rows, 1)
-            run_job(share_columns, splits, threads, (a, x, cols, scratch, along))
-            for split in range(1, splits):
-                for i in range(a.rows):
-                    _add(totals, i, load(total, scratch, (split * a.rows + i) * total.itemsize), False)
-        else:
-            # Whole groups of rows, so that the same rows are left over however many threads there are.
-            parts = round_up(ceil_div(a.rows, most_rows), threads if along else 4 * threads)
-            rows = round_up(ceil_div(a.rows, parts), 64 if along else ROWS)
-            return run_job(share_rows, ceil_div(a.rows, rows), threads, (alpha, a, x, beta, y, rows, along))
-        return update(alpha, elements(totals), beta, elements(y))
+        work = float(a.rows) * a.cols * itemsize
+        if work < SHARED_BYTES and a.rows <= most_rows:
+            return serial(alpha, a, x, beta, y, along)
+        threads, partials = threads_for(work, BYTES_PER_THREAD), workspace() + SUMS_AREA
+        if a.rows > (FEW_ROWS if along else FEW_ROWS // 8):
+            count = min(round_up(ceil_div(a.rows, most_rows - 128), threads), a.rows // (64 if along else ROWS))
+            return run_job(share_rows, count, threads, (alpha, a, x, beta, y, count, along))
+        # One thread adds up the splits, so long columns get fewer.
+        splits = min(int(work / BYTES_PER_THREAD / 2), ceil_div(a.cols, 32), 16 if a.rows > 64 else MOST_SPLITS)
+        cols, pitch = round_up(ceil_div(a.cols, splits), COLUMNS), round_up(a.rows * total.itemsize, CACHE_LINE)
+        sums = Matrix(total, partials, a.rows, ceil_div(a.cols, cols), total.itemsize, pitch, False)
+        run_job(share_columns, sums.cols, threads, (a, x, cols, sums, along))
+        totals = elements(block(sums, 0, 0, a.rows, 1))
+        for split in range(1, sums.cols):
+            update(one, elements(block(sums, 0, split, a.rows, 1)), one, totals)
+        return update(alpha, totals, beta, elements(y))
 
     return multiply

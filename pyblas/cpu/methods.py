@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from pyblas.core.views import Matrix, Spec, ceil_div, has_contiguous_rows
+from pyblas.core.views import Matrix, Spec, ceil_div, has_contiguous_rows, round_up
 from pyblas.cpu.blocked import Method, even_share
 from pyblas.cpu.packing import STREAMS
 from pyblas.cpu.panels import line_bytes
+from pyblas.cpu.registers import lanes_of
 from pyblas.cpu.streaming import MOST_ROWS
 from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, Scheme, block_depth
 from pyblas.cpu.team import threads_for
@@ -13,7 +14,8 @@ from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.machine import HOST
 
 SKINNY = 32  # a factor that meets no more lines than this of the other is not worth packing
-STEPS_PER_THREAD = 1 << 15  # vector multiply-adds, about 5 microseconds: several times a launch
+FEW_LINES, LONG_LINE = 16, 256  # where inner products pay, though each ends in a sum across lanes
+STEPS_PER_THREAD = 1 << 13  # vector multiply-adds: about 1.5 microseconds, or one launch
 LONGEST_PANEL = 256 << 10  # bytes of a B that is packed ahead, which a few rows of A read from end to end
 
 
@@ -39,6 +41,21 @@ def prefers_transpose(a: Spec, *_: Any) -> Code:
                 return abs(a.row_stride) < abs(a.col_stride)
             return abs(b.row_stride) < abs(b.col_stride)
         return abs(c.row_stride) < abs(c.col_stride)
+
+    return prefers
+
+
+@generic
+def prefers_inner(a: Spec, *_: Any) -> Code:
+    """`prefers_inner(a, b)`: whether vectors should run along k, in a product whose b has the fewer lines."""
+    itemsize, lanes = a.dtype.itemsize, lanes_of(a.dtype)
+
+    def prefers(a: Matrix, b: Matrix) -> bool:
+        if a.cols < LONG_LINE or b.cols > FEW_LINES or a.col_stride != itemsize:
+            return False
+        if a.rows <= SKINNY:  # turning either factor would cost more than the product
+            return b.row_stride == itemsize
+        return 4 * b.cols <= 3 * round_up(b.cols, lanes)
 
     return prefers
 
@@ -76,7 +93,10 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
             a_in_place = n * depth * itemsize <= 2 * B_BLOCK_BYTES
         else:
             a_in_place = m <= SKINNY or abs(a.col_stride) * k <= l2 // 2
-        return blocks(depth, not a_in_place, not b_in_place)
+        method = blocks(depth, not a_in_place, not b_in_place)
+        if m <= SKINNY and k <= SKINNY:  # its few tiles of rows then find b in L1
+            return Method(method.rows, l1 // 3 // (k * itemsize), depth, method.pack_a, method.pack_b)
+        return method
 
     return packed_ahead if b.dtype.packed else converted if converts else choose
 

@@ -9,10 +9,12 @@ from pyblas.cpu.amx import tile_multiplier
 from pyblas.cpu.elements import prefetch_l1, prefetch_l2
 from pyblas.cpu.panels import Band, Panels, band_from, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
-from pyblas.cpu.tiles import add_outer, repeated_row, update_tile, zeros
+from pyblas.cpu.tiles import add_outer, add_tiles, repeated_row, update_tile, zeros
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import repeat, switch
+
+LONG_CHAIN = 20  # with fewer steps, the processor overlaps one tile with the next
 
 
 def starter(scheme: Scheme) -> Code:
@@ -26,12 +28,21 @@ def starter(scheme: Scheme) -> Code:
 
 def _tile_multiplier(scheme: Scheme) -> Code:
     """`multiply(steps, alpha, a, b, beta, c, count, band)`: one tile of c, from factors with any strides."""
-    start = starter(scheme)
+    start, empty, is_doubled = starter(scheme), zeros(scheme), scheme.is_doubled
 
     @jit
     def multiply(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, count: Any, band: Any) -> None:
-        tile = start(a, b.address, b.step)
-        for p in range(steps):
+        tile, paired = start(a, b.address, b.step), 0
+        if is_doubled:
+            if steps >= LONG_CHAIN:
+                odd, paired = empty(), steps & -2
+                for p in range(0, paired, 2):
+                    tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, b.address, p * b.step, count)
+                    odd = add_outer(
+                        odd, a.address, (p + 1) * a.step, a.stride, c.rows, b.address, (p + 1) * b.step, count
+                    )
+                tile = add_tiles(tile, odd)
+        for p in range(paired, steps):
             tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, b.address, p * b.step, count)
         update_tile(tile, alpha, a.conj, b.conj, beta, c.address, c.row_stride, c.rows, count, band)
 
@@ -127,7 +138,7 @@ def panel_multiplier(scheme: Scheme) -> Code:
     rows, cols, lanes, grain = scheme.rows, scheme.cols, scheme.lanes, scheme.heights[0]
     wide = switch(*(strided_strip(replace(scheme, rows=height)) for height in scheme.heights))
     edge, itemsize, group, b_step = edge_multiplier(scheme), scheme.sum.itemsize, scheme.group, cols * scheme.right.word
-    packed, can_even = packed_strip(scheme) if rows > 1 else strided_strip(scheme), scheme.vectors > 2
+    packed, can_even = (strided_strip if scheme.is_doubled else packed_strip)(scheme), scheme.vectors > 2
 
     def multiply(k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
         steps, whole, width, i = ceil_div(k, group), c.cols // cols * cols, cols, 0
@@ -136,16 +147,19 @@ def panel_multiplier(scheme: Scheme) -> Code:
         if can_even and whole and whole < c.cols <= whole + lanes and b.pitch == b.stride and b.step != b_step:
             whole, width = whole - cols, cols - lanes
         while i < c.rows:
-            panel, strip, j = from_line(a, i), block(c, i, 0, rows, whole), whole
-            count = 1 if whole or width < cols else max((c.rows - i) // rows, 1)
+            # So does a tile of few rows. Where a has no panels, the last two tiles share the rows that are left.
+            evens = a.pitch == a.stride and rows < c.rows - i < rows + rows // 2
+            height = (c.rows - i + grain) // (2 * grain) * grain if evens else rows
+            panel, strip, j = from_line(a, i), block(c, i, 0, height, whole), whole
+            count = 1 if whole or width < cols else max((c.rows - i) // rows - 1, 1)
             if both_packed and strip.rows == rows and whole:
                 packed(steps, alpha, panel, b, beta, strip)
             elif whole:
                 wide((strip.rows - 1) // grain, steps, alpha, panel, b, beta, strip)
             while j < c.cols:
-                edge(steps, alpha, panel, from_line(b, j), beta, block(c, i, j, rows, width), count, None)
+                edge(steps, alpha, panel, from_line(b, j), beta, block(c, i, j, height, width), count, None)
                 j += width
-            i += count * rows
+            i += count * height
 
     return jit(multiply)
 
@@ -162,7 +176,13 @@ def multiply_panels(scheme: Scheme, *_: Any) -> Code:
 @generic
 def multiply_band(scheme: Scheme, *_: Any) -> Code:
     """`multiply_band(scheme, k, alpha, a, b, beta, c, band)`: `multiply_panels` in a band of c that has one edge."""
-    rows, cols, lanes, itemsize, edge = scheme.rows, scheme.cols, scheme.lanes, scheme.sum.itemsize, edge_multiplier(scheme)
+    rows, cols, lanes, itemsize, edge = (
+        scheme.rows,
+        scheme.cols,
+        scheme.lanes,
+        scheme.sum.itemsize,
+        edge_multiplier(scheme),
+    )
 
     def multiply(scheme: Scheme, k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, band: Band) -> None:
         for i in range(0, c.rows, rows):

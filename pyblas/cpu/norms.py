@@ -1,59 +1,80 @@
 """The sizes of a vector that is not empty: nrm2, asum and iamax."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from pyblas.core.dtypes import FLOAT64
 from pyblas.core.rules import ranker
 from pyblas.core.views import Matrix, Spec, block, conjugated
-from pyblas.cpu.arithmetic import add_in_any_order
 from pyblas.cpu.dot import dot
 from pyblas.cpu.elements import load
+from pyblas.cpu.registers import between, lanes_of, magnitudes, plus, read, skew_of, spread, sum_of
 from pyblas.cpu.vectors import contiguous, in_splits, run_length
 from pyblas.jit.function import Code, generic, jit, outlined
-from pyblas.jit.library import exported
+from pyblas.jit.library import exported, exported_as_written
 
 
-@exported
+@exported_as_written
 @generic
 def asum(x: Spec) -> Code:
-    real, run = x.dtype.real, run_length(x.dtype)
-    zero, parts = real.scalar(0), x.dtype.itemsize // real.itemsize
+    """Its four registers are a ring of sums, like those of `inner_product`."""
+    real, run, parts = x.dtype.real, run_length(x.dtype), x.dtype.parts
+    zero, lanes = real.scalar(0), lanes_of(real)
+
+    @jit
+    def add(total: Any, address: int, i: int, start: int, stop: int) -> Any:
+        return plus(total, magnitudes(read(real, address + i * real.itemsize, between(real, start, stop))))
+
+    @jit
+    def add_turn(sums: Any, address: int, i: int, start: int, stop: int) -> Any:
+        return (
+            add(sums[0], address, i, start, stop),
+            add(sums[1], address, i + lanes, start - lanes, stop - lanes),
+            add(sums[2], address, i + 2 * lanes, start - 2 * lanes, stop - 2 * lanes),
+            add(sums[3], address, i + 3 * lanes, start - 3 * lanes, stop - 3 * lanes),
+        )
 
     @outlined
     def serial(x: Matrix, _: Matrix) -> float:
-        total = 0.0
+        total, empty = 0.0, spread(real, zero)
         for p in range(0, x.rows, run):
-            address, partial = contiguous(block(x, p, 0, run, 1), 0), zero
-            for i in range(min(run, x.rows - p) * parts):
-                partial = add_in_any_order(partial, abs(load(real, address, i * real.itemsize)))
-            total += partial
+            address, count = contiguous(block(x, p, 0, run, 1), 0), min(run, x.rows - p) * parts
+            skew = skew_of(real, address)
+            sums, i = add_turn((empty, empty, empty, empty), address, -skew, skew, count + skew), 4 * lanes - skew
+            while i + 4 * lanes <= count:
+                sums, i = add_turn(sums, address, i, 0, 4 * lanes), i + 4 * lanes
+            if i < count:
+                sums = add_turn(sums, address, i, 0, count - i)
+            total += sum_of(plus(plus(sums[0], sums[2]), plus(sums[1], sums[3])))
         return total
 
-    add = jit(in_splits(serial, x.dtype, FLOAT64))
-    return lambda x: add(x, x)
+    shared = jit(in_splits(serial, x.dtype, FLOAT64))
+    return lambda x: shared(x, x)
 
 
 @exported
 @generic
 def iamax(x: Spec) -> Code:
     """The index of the first NaN, or else of the first largest element."""
-    dtype, rank_of, run, zero = x.dtype, ranker(x.dtype), 512, np.dtype(f"i{x.dtype.real.itemsize}").type(0)
+    dtype, rank_of, run, index = x.dtype, ranker(x.dtype), 512, np.dtype(f"i{x.dtype.real.itemsize}").type
     rank: Code = jit(lambda address, offset: rank_of(load(dtype, address, offset)))
 
     def find(x: Matrix) -> int:
-        best, start = zero, 0
+        best, start = index(0), 0
         for p in range(0, x.rows, run):
-            address, largest = contiguous(block(x, p, 0, run, 1), 0), zero
+            address, largest = contiguous(block(x, p, 0, run, 1), 0), index(0)
             for i in range(min(run, x.rows - p)):
                 value = rank(address, i * dtype.itemsize)
                 largest = value if value > largest else largest
             if largest > best:
                 best, start = largest, p
-        while start < x.rows - 1 and rank(x.address, start * x.row_stride) != best:
-            start += 1
-        return start
+        address, first = contiguous(block(x, start, 0, run, 1), 0), index(run)
+        for i in range(min(run, x.rows - start)):  # a loop that stopped early could not be vectorised
+            found = index(i if rank(address, i * dtype.itemsize) == best else run)
+            first = found if found < first else first
+        return min(start + first, x.rows - 1)
 
     return find
 

@@ -12,7 +12,7 @@ from pyblas.core.plans import Recipe, Tiling
 from pyblas.core.views import Matrix, Spec, has_contiguous_rows, round_up, transposed
 from pyblas.cpu.blocked import even_share
 from pyblas.cpu.gemm import TINY, gemm, gemm_general, multiply_by, reads_in_place
-from pyblas.cpu.gemv import gemv, totals_of
+from pyblas.cpu.gemv import gemv, sums_of
 from pyblas.cpu.methods import choose_method, prefers_transpose
 from pyblas.cpu.microkernels import multiply_panels
 from pyblas.cpu.packing import packed_at
@@ -50,7 +50,9 @@ def _region(tile: Scheme, rows: range, cols: range, a: Matrix, c: Matrix) -> Cod
                     sums = add_outer(
                         sums, a + i * a_stride, p * a_step, a_stride, height, b.address + j * b.pitch, p * b.step, count
                     )
-                update_tile(sums, alpha, conj, b.conj, beta, c + i * c_stride + j * itemsize, c_stride, height, count, None)
+                update_tile(
+                    sums, alpha, conj, b.conj, beta, c + i * c_stride + j * itemsize, c_stride, height, count, None
+                )
 
     return multiply
 
@@ -157,7 +159,7 @@ def route(recipe: Recipe) -> Route:
         a, b, c = transposed(b), transposed(a), transposed(c)
     scheme = scheme_for(a.dtype, b.dtype, tiling)
     if is_vector:
-        found = Route(gemv, Tiling(instruction="fma"), totals_of, (a, b, 0, False))
+        found = Route(gemv, Tiling(instruction="fma"), sums_of, (a, b, False))
     elif is_tiny:
         if not tiling.tile:
             scheme = replace(_narrowest(scheme, c.cols), rows=even_share(c.rows, scheme.rows, 1))

@@ -16,14 +16,15 @@ from pyblas.cpu.simd import Simd
 from pyblas.cpu.target import TARGET
 from pyblas.jit.constants import ConstantType
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
-from pyblas.jit.system import WORD, word
+from pyblas.jit.system import WORD, repeat, word
 
 WHOLE = -1
+VECTOR_BYTES = TARGET.vector_bytes
 
 
 def lanes_of(dtype: DType) -> int:
     """The elements in a register."""
-    return TARGET.vector_bytes // dtype.itemsize
+    return VECTOR_BYTES // dtype.itemsize
 
 
 @generic
@@ -139,12 +140,63 @@ def add_real_times(z: Register, *_: types.Type) -> Call:
     return Call(z, (z, z, z), emit)
 
 
+@primitive
+def add_scaled(z: Register, factor: types.Number, _: Register) -> Call:
+    """`add_scaled(z, factor, x)`: z + factor * x, fused."""
+
+    def emit(context: Context, builder: ir.IRBuilder, old: Value, value: Value, x: Value) -> Value:
+        return Simd(builder).scaler(value, x.type)(x, old)
+
+    return Call(z, (z, z.dtype.numba, z), emit)
+
+
+@primitive
+def plus(x: Register, _: Register) -> Call:
+    return Call(x, (x, x), lambda _, builder, *values: builder.fadd(*values))
+
+
+@primitive
+def magnitudes(x: Register) -> Call:
+    """Of each lane, so of the real and imaginary parts apart."""
+    return Call(x, (x,), lambda _, builder, value: Simd(builder).absolute(value))
+
+
+@primitive
+def scaled(factor: types.Number, x: Register) -> Call:
+    """`scaled(factor, x)`, rounded just as `pyblas.core.rules.times` rounds each element."""
+    return Call(x, (factor, x), lambda _, builder, value, lanes: Simd(builder).scaler(value, lanes.type, False)(lanes))
+
+
 @jit
-def add_scaled(dtype: DType, z: Any, factor: Any, a: Any) -> Any:
-    """z + factor * a, where a factor that is real is not made complex."""
-    if factor.imag == 0:
-        return add_real_times(z, spread(dtype, factor), a)
-    return add_times(z, spread(dtype, factor), a, False, WHOLE)
+def skew_of(dtype: DType, address: int) -> int:
+    """The lane of the element at `address`, in a register that is aligned. An access across two lines costs double."""
+    return address % VECTOR_BYTES // dtype.itemsize
+
+
+def walker(dtype: DType, visit: Code, unroll: int = 1) -> Code:
+    """`walk(start, stop, skew, arguments)`: `visit(offset, part, arguments)` for the registers of those elements.
+
+    The first element goes in the lane `skew`. An offset is the bytes from element 0 to a register's first lane.
+    """
+    lanes, itemsize = lanes_of(dtype), dtype.itemsize
+    visit_next: Code = jit(lambda u, i, arguments: visit((i + u * lanes) * itemsize, WHOLE, arguments))
+
+    @jit
+    def walk(start: int, stop: int, skew: int, arguments: Any) -> None:
+        i = start - skew
+        if skew:
+            visit(i * itemsize, between(dtype, skew, stop - i), arguments)
+            i += lanes
+        while unroll > 1 and i + unroll * lanes <= stop:
+            repeat(unroll, visit_next, i, arguments)
+            i += unroll * lanes
+        while i + lanes <= stop:
+            visit(i * itemsize, WHOLE, arguments)
+            i += lanes
+        if i < stop:
+            visit(i * itemsize, between(dtype, 0, stop - i), arguments)
+
+    return walk
 
 
 @primitive
@@ -153,7 +205,7 @@ def sum_of(x: Register) -> Call:
     dtype, parts = x.dtype, x.dtype.parts
 
     def emit(context: Context, builder: ir.IRBuilder, value: Value) -> Value:
-        total = Simd(builder).fold(value, parts)
+        (total,) = Simd(builder).fold([value], parts)
         lanes = [builder.extract_element(total, I32(i)) for i in range(parts)]
         return context.make_tuple(builder, dtype.numba, lanes) if dtype.is_complex else lanes[0]
 

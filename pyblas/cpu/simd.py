@@ -8,6 +8,7 @@ from numba.core import cgutils
 from pyblas.core.dtypes import DType
 from pyblas.core.lanes import I32, Value
 from pyblas.cpu.target import TARGET, Target
+from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, call_c
 
 PMADDWD = {4: "llvm.x86.sse2.pmadd.wd", 8: "llvm.x86.avx2.pmadd.wd", 16: "llvm.x86.avx512.pmaddw.d.512"}  # by lanes
@@ -130,6 +131,29 @@ class Simd:
             return self.ir.add(self.ir.mul(x, y), z)
         return call_c(self.ir, f"llvm.fmuladd.{_suffix(x.type)}", x, y, z, returns=x.type)
 
+    def absolute(self, x: Value) -> Value:
+        return call_c(self.ir, f"llvm.fabs.{_suffix(x.type)}", x, returns=x.type)
+
+    def scaler(self, factor: Value, kind: ir.VectorType, fuses: bool = True) -> Code:
+        """A function from a vector, and perhaps another to add, to a real or complex `factor` times it."""
+        is_complex = isinstance(factor.type, ir.BaseStructType)
+        real = self.splat(self.ir.extract_value(factor, 0) if is_complex else factor, kind.count)
+        add = self.multiply_add if fuses else lambda x, y, z: self.add(self.multiply(x, y), z)
+        if is_complex:
+            imag = self.ir.extract_value(factor, 1)
+            is_real = self.ir.fcmp_ordered("==", imag, imag.type(0))
+            signed = self.alternate(self.ir.fneg(imag), imag, kind.count)
+
+        def scale(x: Value, addend: Value | None = None) -> Value:
+            result = self.multiply(real, x) if addend is None else add(real, x, addend)
+            if is_complex:  # a real factor must not bring in 0 * inf. A choice by lanes is a mask, and not a branch
+                result = self.ir.select(
+                    self.splat(is_real, kind.count), result, add(signed, self.swap_pairs(x), result)
+                )
+            return result
+
+        return scale
+
     def dot_quads(self, x: Value, y: Value, z: Value, instruction: str, y_is_signed: bool) -> Value:
         """z plus the four products of bytes in each int32 lane of x and y."""
         quarters = ir.VectorType(ir.IntType(8), 4 * z.type.count)
@@ -158,8 +182,14 @@ class Simd:
             return x
         return self.ir.asm(ir.FunctionType(x.type, [x.type]), "", f"={register},0", [x], side_effect=True)
 
-    def fold(self, x: Value, lanes: int) -> Value:
-        """Add the halves of `x` until `lanes` are left."""
-        while (half := x.type.count // 2) >= lanes:
-            x = self.add(self.pick(x, x, range(half)), self.pick(x, x, range(half, 2 * half)))
-        return x
+    def fold(self, vectors: Sequence[Value], lanes: int) -> list[Value]:
+        """Add the halves of each vector until `lanes` are left. The results lie side by side, in as few vectors as fit.
+
+        There must be a power of two of them. Rotating a vector's lanes by whole results changes no bit.
+        """
+        vectors, span = list(vectors), vectors[0].type.count
+        while (span := span // 2) >= lanes:
+            pairs = list(zip(vectors[::2], vectors[1::2], strict=False)) or [(vectors[0], vectors[0])]
+            low = [i for i in range(vectors[0].type.count * min(len(vectors), 2)) if not i & span]
+            vectors = [self.add(self.pick(x, y, low), self.pick(x, y, (i + span for i in low))) for x, y in pairs]
+        return vectors

@@ -5,33 +5,55 @@ Each is `kernel(factors, x, y)`. Unless the elements are independent, they are t
 
 from typing import Any
 
+from pyblas.core.dtypes import PRECISIONS, DType
 from pyblas.core.overlap import are_independent
-from pyblas.core.rules import NO_ROTATION, modified_rotation, sweep_rule
+from pyblas.core.rules import NO_ROTATION, modified_rotation, sweep_formula, sweep_rule
 from pyblas.core.views import Matrix, Spec, block, ceil_div, round_up
 from pyblas.cpu.elements import load, store
+from pyblas.cpu.registers import plus, read, scaled, skew_of, walker, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD
 from pyblas.jit.function import Code, Generic, generic, jit, outlined
 from pyblas.jit.library import Exported
 
 
-def _sweep(name: str, y: Spec) -> Code:
-    itemsize, (apply, writes_x) = y.dtype.itemsize, sweep_rule(name, y.dtype.native)
+def _in_registers(name: str, dtype: DType) -> Code:
+    """`sweep(factors, x, y)`, for contiguous vectors. It rounds each element as the rule for single values does."""
+    apply, writes_x = sweep_formula(name, scaled, scaled, plus)
 
     @jit
-    def loop(factors: Any, x: Matrix, x_step: int, y: Matrix, y_step: int) -> None:
-        for i in range(y.rows):
-            u, v = apply(factors, load(x.dtype, x.address, i * x_step), load(y.dtype, y.address, i * y_step))
-            store(y.dtype, y.address, i * y_step, v)
-            if writes_x:
-                store(x.dtype, x.address, i * x_step, u)
+    def visit(offset: int, part: int, arguments: tuple[Any, int, int]) -> None:
+        factors, x, y = arguments
+        u, v = apply(factors, read(dtype, x + offset, part), read(dtype, y + offset, part))
+        write(v, y + offset, part)
+        if writes_x:
+            write(u, x + offset, part)
+
+    walk = walker(dtype, visit, unroll=4)
+    return jit(lambda factors, x, y: walk(0, y.rows, skew_of(dtype, y.address), (factors, x.address, y.address)))
+
+
+def _sweep(name: str, x: Spec, y: Spec) -> Code:
+    itemsize, (apply, writes_x) = y.dtype.itemsize, sweep_rule(name, y.dtype.native)
+    fits_registers = x.dtype == y.dtype and y.dtype in PRECISIONS.values()
+    in_registers = _in_registers(name, y.dtype)
 
     @outlined
+    def in_order(factors: Any, x: Matrix, y: Matrix) -> None:
+        for i in range(y.rows):
+            u, v = apply(
+                factors, load(x.dtype, x.address, i * x.row_stride), load(y.dtype, y.address, i * y.row_stride)
+            )
+            store(y.dtype, y.address, i * y.row_stride, v)
+            if writes_x:
+                store(x.dtype, x.address, i * x.row_stride, u)
+
+    @jit
     def serial(factors: Any, x: Matrix, y: Matrix) -> None:
-        if x.row_stride == itemsize and y.row_stride == itemsize:
-            loop(factors, x, itemsize, y, itemsize)
-        else:
-            loop(factors, x, x.row_stride, y, y.row_stride)
+        if fits_registers:
+            if x.row_stride == itemsize and y.row_stride == itemsize:
+                return in_registers(factors, x, y)
+        return in_order(factors, x, y)
 
     @jit
     def share(tasks: Tasks, factors: Any, x: Matrix, y: Matrix, length: int) -> None:
@@ -39,17 +61,19 @@ def _sweep(name: str, y: Spec) -> Code:
             serial(factors, block(x, task * length, 0, length, 1), block(y, task * length, 0, length, 1))
 
     def kernel(factors: Any, x: Matrix, y: Matrix) -> None:
-        if y.rows * itemsize < 2 * BYTES_PER_THREAD or not are_independent(x, y, writes_x):
-            return serial(factors, x, y)
+        if not are_independent(x, y, writes_x):
+            return in_order(factors, x, y)
         threads = threads_for(float(y.rows) * itemsize, BYTES_PER_THREAD)
-        length = round_up(ceil_div(y.rows, 2 * threads), 64)
+        if threads == 1:
+            return serial(factors, x, y)
+        length = round_up(ceil_div(y.rows, threads), 64)
         return run_job(share, ceil_div(y.rows, length), threads, (factors, x, y, length))
 
     return kernel
 
 
 def _kernel(name: str) -> Code:
-    return Exported(Generic(lambda factors, x, y: _sweep(name, y)), f"{__name__}.{name}")
+    return Exported(Generic(lambda factors, x, y: _sweep(name, x, y)), f"{__name__}.{name}", unroll=False)
 
 
 axpby, scal, assign, swap, transform = map(_kernel, ("axpby", "scal", "assign", "swap", "transform"))

@@ -95,9 +95,11 @@ class Scheme(Constant):
     vectors: int
     target: Target = TARGET
     instruction: str = "fma"
+    is_doubled: bool = False  # whether odd steps have sums of their own, since one tile is too few to hide latency
 
     def __repr__(self) -> str:
-        return f"{self.a} by {self.b}, {self.rows}x{self.vectors}x{self.lanes}, {self.target.name} {self.instruction}"
+        shape = f"{self.rows}x{self.vectors}x{self.lanes}" + " doubled" * self.is_doubled
+        return f"{self.a} by {self.b}, {shape}, {self.target.name} {self.instruction}"
 
     @property
     def label(self) -> str:
@@ -139,6 +141,12 @@ class Scheme(Constant):
             *(replace(self, vectors=1, target=target) for target in short),
             *(replace(self, vectors=vectors) for vectors in range(1, self.vectors + 1)),
         ]
+
+    @property
+    def narrow(self) -> "Scheme":
+        """The tile for an output that fills half a vector at most."""
+        target = replace(self.target, vector_bytes=max(self.target.vector_bytes // 2, 16))
+        return replace(self, vectors=1, target=target, is_doubled=True)
 
     @property
     def left(self) -> Layout:

@@ -41,6 +41,7 @@ from pyblas.jit.system import (
 )
 
 MAX_THREADS = 1024
+FEWEST_SHARES = 6  # a launch costs about the same for any crew, and so much work repays it
 # An idle worker spins, then offers its core to other threads between looks, and after some 10 ms sleeps.
 # Waking takes up to 200 microseconds, and often lands the worker on its waker's core.
 SPINS, YIELDS = 1 << 8, 1 << 15
@@ -116,7 +117,7 @@ def set_limit(threads: int) -> None:
 @jit
 def threads_for(work: float, per_thread: float) -> int:
     """The threads that `work` can keep busy, if less than `per_thread` is not worth handing over."""
-    return max(1, int(min(work / per_thread, float(get_limit()))))
+    return 1 if work < FEWEST_SHARES * per_thread else int(min(work / per_thread, float(get_limit())))
 
 
 @jit

@@ -98,23 +98,6 @@ class Registers(Simd):
     def sign(self, negative: Value) -> Value:
         return self.ir.select(negative, self.kind.element(-1), self.kind.element(1))
 
-    def scaler(self, factor: Value) -> Code:
-        """A function from a vector, and perhaps another to add, to `factor` times it."""
-        count, is_complex = self.kind.count, self.scheme.sum.is_complex
-        real = self.splat(self.ir.extract_value(factor, 0) if is_complex else factor, count)
-        if is_complex:
-            imag = self.ir.extract_value(factor, 1)
-            is_real = self.ir.fcmp_ordered("==", imag, imag.type(0))
-            signed = self.alternate(self.ir.fneg(imag), imag, count)
-
-        def scale(x: Value, addend: Value | None = None) -> Value:
-            result = self.multiply(real, x) if addend is None else self.multiply_add(real, x, addend)
-            if is_complex:  # a real factor must not bring in 0 * inf
-                result = self.ir.select(is_real, result, self.multiply_add(signed, self.swap_pairs(x), result))
-            return result
-
-        return scale
-
     def products(self, conj_a: Value, conj_b: Value) -> list[Value]:
         """The sums of outer products, row by row, with the parts of complex ones put together."""
         sums = list(self.sums.values())
@@ -133,7 +116,7 @@ class Registers(Simd):
             self.store(value, pointer, mask)
 
 
-def _optional(count: types.Type) -> types.Type:
+def optional(count: types.Type) -> types.Type:
     return count if count == types.none else word
 
 
@@ -176,7 +159,7 @@ def add_outer(tile: Tile, *args: types.Type) -> Call:
                     registers.accumulate((i, j, part), x, y)
         return registers.tile()
 
-    return Call(tile, (tile, *[word] * 6, _optional(args[-1])), emit)
+    return Call(tile, (tile, *[word] * 6, optional(args[-1])), emit)
 
 
 @primitive
@@ -194,12 +177,14 @@ def update_tile(tile: Tile, *args: types.Type) -> Call:
         starts, step = registers.row_starts(c, c_stride, rows), scheme.target.vector_bytes
         pointers = [registers.at(start, j * step) for start in starts for j in range(scheme.vectors)]
         masks = registers.within(band, rows) if is_banded else registers.masks * scheme.rows
-        scaled = list(map(registers.scaler(alpha), registers.products(conj_a, conj_b)))
+        scaled = list(map(registers.scaler(alpha, registers.kind), registers.products(conj_a, conj_b)))
         result = cgutils.alloca_once_value(builder, cgutils.pack_array(builder, scaled))
         # Every load comes before any store, so a repeated row is stored twice with one value.
         with builder.if_then(context.is_true(builder, scalar, beta)):
             old = (registers.load(registers.kind, *place) for place in zip(pointers, masks, strict=True))
-            builder.store(cgutils.pack_array(builder, list(map(registers.scaler(beta), old, scaled))), result)
+            builder.store(
+                cgutils.pack_array(builder, list(map(registers.scaler(beta, registers.kind), old, scaled))), result
+            )
         new = cgutils.unpack_tuple(builder, builder.load(result))
         if masks[-1] is None or scheme.target.free_masks or is_banded:
             registers.store_all(new, pointers, masks)
@@ -211,61 +196,13 @@ def update_tile(tile: Tile, *args: types.Type) -> Call:
                 registers.store_all(new, pointers, masks)
 
     flag = types.boolean
-    return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, _optional(args[-2]), args[-1]), emit)
+    return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, optional(args[-2]), args[-1]), emit)
 
 
 @primitive
-def add_products(tile: Tile, *args: types.Type) -> Call:
-    """`add_products(tile, a, a_stride, x, index, count)`
+def add_tiles(tile: Tile, _: Tile) -> Call:
+    def emit(context: Context, builder: ir.IRBuilder, *tiles: Value) -> Value:
+        first, second = (cgutils.unpack_tuple(builder, each) for each in tiles)
+        return cgutils.pack_array(builder, list(map(Simd(builder).add, first, second)))
 
-    The tile plus the elementwise products of each row of a with x, from their element `index` on.
-    With a count, only the last vector of each row takes part.
-    """
-    scheme, partial = tile.scheme, args[-1] != types.none
-
-    def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> Value:
-        a, a_stride, x, index, count = values
-        registers = Registers(builder, scheme, sums, count)
-        first = scheme.vectors - 1 if partial else 0
-        registers.masks = registers.masks[first:]
-
-        def load(dtype: DType, start: Value) -> list[Value]:
-            return registers.load_row(dtype, registers.at(start, builder.mul(index, WORD(dtype.itemsize))))
-
-        factors = load(scheme.b, x)
-        for i, start in enumerate(registers.row_starts(a, a_stride, WORD(scheme.rows))):
-            for j, (u, v) in enumerate(zip(load(scheme.a, start), factors, strict=True), first):
-                for part in range(scheme.parts):
-                    registers.accumulate((i, j, part), u, registers.swap_pairs(v) if part else v)
-        return registers.tile()
-
-    return Call(tile, (tile, *[word] * 4, _optional(args[-1])), emit)
-
-
-@primitive
-def row_sums(tile: Tile, *_: types.Type) -> Call:
-    """`row_sums(tile, conj_a, conj_x)`: a tuple of each row's total, for sums from `add_products`."""
-    scheme = tile.scheme
-    result = types.UniTuple(scheme.sum.numba, scheme.rows)
-
-    def emit(context: Context, builder: ir.IRBuilder, sums: Value, conj_a: Value, conj_x: Value) -> Value:
-        registers = Registers(builder, scheme, sums, None)
-
-        def lanes(row: int, part: int) -> list[Value]:
-            vectors = [registers.sums[row, j, part] for j in range(scheme.vectors)]
-            while len(vectors) > 1:
-                vectors = [*vectors[2:], registers.add(*vectors[:2])]
-            total = registers.fold(vectors[0], scheme.parts)
-            return [builder.extract_element(total, I32(i)) for i in range(scheme.parts)]
-
-        def complex_total(row: int) -> Value:
-            (real_real, imag_imag), (real_imag, imag_real) = lanes(row, 0), lanes(row, 1)
-            a, x = registers.sign(conj_a), registers.sign(conj_x)
-            real = builder.fsub(real_real, builder.fmul(builder.fmul(a, x), imag_imag))
-            imag = builder.fadd(builder.fmul(x, real_imag), builder.fmul(a, imag_real))
-            return context.make_tuple(builder, scheme.sum.numba, [real, imag])
-
-        totals = [complex_total(i) if scheme.sum.is_complex else lanes(i, 0)[0] for i in range(scheme.rows)]
-        return context.make_tuple(builder, result, totals)
-
-    return Call(result, (tile, types.boolean, types.boolean), emit)
+    return Call(tile, (tile, tile), emit)

@@ -2,23 +2,22 @@
 
 from typing import Any
 
-from pyblas.core.dtypes import DType
 from pyblas.core.rules import times
 from pyblas.core.storage import Blocks
-from pyblas.core.views import Matrix, Spec, block, ceil_div, has_contiguous_rows, moved, op, round_up, transposed
+from pyblas.core.views import Matrix, Spec, block, ceil_div, has_contiguous_rows, moved, op, transposed
 from pyblas.cpu.arithmetic import element
 from pyblas.cpu.blocked import multiply_blocked
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH, gemm
 from pyblas.cpu.methods import choose_method, choose_threads
 from pyblas.cpu.panels import FAR, Band
-from pyblas.cpu.registers import WHOLE, add_scaled, between, conjugate, lanes_of, read, write
+from pyblas.cpu.registers import add_scaled, conjugate, lanes_of, read, walker, write
 from pyblas.cpu.staging import copy_block
 from pyblas.cpu.substitution import TRIANGLE
-from pyblas.cpu.target import CACHE_LINE, gemm_scheme
+from pyblas.cpu.target import gemm_scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD
-from pyblas.cpu.workspace import SQUARE_AREA, SQUARE_BYTES, workspace
+from pyblas.cpu.workspace import SCRATCH_BYTES, scratch
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import spill
@@ -37,13 +36,6 @@ def block_sizes(a: Matrix) -> Blocks:
 
 
 @jit
-def square(dtype: DType, side: int) -> Matrix:
-    """Room that GEMM leaves alone. Its columns are an odd number of cache lines apart, to use every set of L1."""
-    pitch = round_up(side * dtype.itemsize, CACHE_LINE) | CACHE_LINE
-    return Matrix(dtype, workspace() + SQUARE_AREA, side, side, dtype.itemsize, pitch, False)
-
-
-@jit
 def _clear_imaginary_diagonal(c: Matrix, first: int, last: int) -> None:
     for j in range(first, last):
         offset = j * (c.row_stride + c.col_stride)
@@ -57,30 +49,21 @@ def _merge(source: Spec, *_: Any) -> Code:
     dtype, multiply, itemsize, lanes = source.dtype, times(source.dtype), source.dtype.itemsize, lanes_of(source.dtype)
 
     @jit
-    def add_part(source: Matrix, beta: Any, target: int, i: int, part: int) -> None:
-        values = conjugate(read(dtype, source.address + i * itemsize, part), source.conj)
+    def add_part(offset: int, part: int, arguments: tuple[Matrix, Any, int]) -> None:
+        source, beta, target = arguments
+        values = conjugate(read(dtype, source.address + offset, part), source.conj)
         if beta != 0:
-            values = add_scaled(dtype, values, beta, read(dtype, target + i * itemsize, part))
-        write(values, target + i * itemsize, part)
+            values = add_scaled(values, beta, read(dtype, target + offset, part))
+        write(values, target + offset, part)
 
-    @jit
-    def in_vectors(source: Matrix, beta: Any, target: int, start: int, stop: int) -> None:
-        i = start // lanes * lanes
-        if i < start:
-            add_part(source, beta, target, i, between(dtype, start - i, stop - i))
-            i += lanes
-        while i + lanes <= stop:
-            add_part(source, beta, target, i, WHOLE)
-            i += lanes
-        if i < stop:
-            add_part(source, beta, target, i, between(dtype, 0, stop - i))
+    walk = walker(dtype, add_part)
 
     def add(source: Matrix, beta: Any, c: Matrix, lower: bool, first: int, last: int) -> None:
         for j in range(first, last):
             start, stop = (j, c.rows) if lower else (0, j + 1)
             column, target = block(source, 0, j, c.rows, 1), c.address + j * c.col_stride
             if source.row_stride == itemsize and c.row_stride == itemsize:
-                in_vectors(column, beta, target, start, stop)
+                walk(start, stop, start % lanes, (column, beta, target))
                 continue
             for i in range(start, stop):
                 value = element(column, i * source.row_stride)
@@ -135,10 +118,10 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
 
     @jit
     def by_square(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, bool, bool]) -> None:
-        (lower, twice, hermitian), product = flags, square(dtype, c.rows)
+        (lower, twice, hermitian), product = flags, scratch(dtype, c.rows, c.cols)
         gemm(alpha, a, b, zero, product)
         if twice:
-            mirror = moved(product, SQUARE_BYTES // 2)
+            mirror = moved(product, SCRATCH_BYTES // 2)
             for j in range(0, c.cols, STRIP):
                 _mirror_strip(product, lower, hermitian, mirror, j)
             _merge(mirror, one, product, lower, 0, c.cols)

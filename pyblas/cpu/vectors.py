@@ -1,21 +1,21 @@
-"""What sums over vectors share: inner products of contiguous runs, and how long sums are cut."""
+"""What sums over vectors share: contiguous runs, and how long sums are cut."""
 
 from typing import Any
 
 from pyblas.core.dtypes import DType
 from pyblas.core.views import Matrix, block, ceil_div, round_up
 from pyblas.cpu.elements import load, store
-from pyblas.cpu.target import Scheme
-from pyblas.cpu.team import Tasks, run_job, threads_for
-from pyblas.cpu.tiles import add_products, row_sums, zeros
+from pyblas.cpu.team import FEWEST_SHARES, Tasks, run_job, threads_for
 from pyblas.cpu.workspace import B_AREA, SUMS_AREA, workspace
 from pyblas.jit.function import Code, jit
 
 # A run of a vector stays in L1. After each one the sum moves into a wider total; that keeps 8-bit
 # sums inside int32, and float32 sums growing.
 RUN_BYTES = 16 << 10
-BYTES_PER_THREAD = 128 << 10  # about 5 microseconds of reading from cache: several times a launch
+BYTES_PER_THREAD = 32 << 10  # about a microsecond of reading from L2, or one launch
+SHARED_BYTES = FEWEST_SHARES * BYTES_PER_THREAD  # less is never shared
 MOST_SPLITS = 64
+PARTIAL_BYTES = 32  # apart, so that threads seldom write to one line
 
 
 def run_length(dtype: DType) -> int:
@@ -39,22 +39,6 @@ def contiguous(x: Matrix, slot: int) -> int:
     return copy
 
 
-def inner_products(scheme: Scheme) -> Code:
-    """`products(a, stride, conj_a, x, conj_x, count)`: a tuple of x times each of the tile's rows of a."""
-    cols, lanes, empty = scheme.cols, scheme.lanes, zeros(scheme)
-
-    @jit
-    def products(a: int, stride: int, conj_a: bool, x: int, conj_x: bool, count: int) -> Any:
-        tile, whole = empty(), count // cols * cols
-        for index in range(0, whole, cols):
-            tile = add_products(tile, a, stride, x, index, None)
-        for index in range(whole, count, lanes):
-            tile = add_products(tile, a, stride, x, index, count - index)
-        return row_sums(tile, conj_a, conj_x)
-
-    return products
-
-
 def in_splits(serial: Code, dtype: DType, total: DType) -> Code:
     """`serial(x, y)`, a sum over two columns, with long ones shared among threads."""
     cast, per_thread = total.scalar, BYTES_PER_THREAD // dtype.itemsize
@@ -63,17 +47,17 @@ def in_splits(serial: Code, dtype: DType, total: DType) -> Code:
     def share(tasks: Tasks, x: Matrix, y: Matrix, length: int, partials: int) -> None:
         for task in tasks:
             partial = serial(block(x, task * length, 0, length, 1), block(y, task * length, 0, length, 1))
-            store(total, partials, task * total.itemsize, partial)
+            store(total, partials, task * PARTIAL_BYTES, partial)
 
     def multiply(x: Matrix, y: Matrix) -> Any:
-        if x.rows < 2 * per_thread:
+        if x.rows < FEWEST_SHARES * per_thread:
             return serial(x, y)
         length, partials = split_length(x.rows, per_thread), workspace() + SUMS_AREA
         splits = ceil_div(x.rows, length)
         run_job(share, splits, threads_for(float(x.rows), per_thread), (x, y, length, partials))
         result = cast(0)
         for split in range(splits):
-            result = cast(result + load(total, partials, split * total.itemsize))
+            result = cast(result + load(total, partials, split * PARTIAL_BYTES))
         return result
 
     return multiply

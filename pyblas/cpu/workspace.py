@@ -2,20 +2,22 @@
 
 import mmap
 
-from pyblas.cpu.target import A_BLOCK_BYTES
+from pyblas.core.dtypes import DType
+from pyblas.core.views import Matrix, round_up
+from pyblas.cpu.target import A_BLOCK_BYTES, CACHE_LINE
 from pyblas.jit.errors import require_memory
 from pyblas.jit.function import jit
 from pyblas.jit.system import c_function, thread_key
 
 HUGE_PAGE = 2 << 20
-B_BYTES, SUMS_BYTES, SQUARE_BYTES = 5 << 18, 4 << 20, 4 << 20
+B_BYTES, SUMS_BYTES, SCRATCH_BYTES = 5 << 18, 4 << 20, 4 << 20
 
 # The offsets of its areas. Only pages that are touched take up memory.
 B_AREA = 0  # a packed block of B, or contiguous copies of vectors
 A_AREA = B_BYTES  # a packed block of A
 SUMS_AREA = A_AREA + A_BLOCK_BYTES + (3 << 18)  # sums on their way to the output
-SQUARE_AREA = SUMS_AREA + SUMS_BYTES  # a diagonal block of level 3, while GEMM uses the rest
-BYTES = SQUARE_AREA + SQUARE_BYTES
+SCRATCH_AREA = SUMS_AREA + SUMS_BYTES  # a matrix that lasts while kernels use the rest
+BYTES = SCRATCH_AREA + SCRATCH_BYTES
 
 _key = thread_key("pyblas.workspace")
 _get, _set, _allocate, _advise = map(
@@ -43,3 +45,10 @@ def workspace() -> int:
     address = find_workspace()
     require_memory(address != 0, "there is no memory for {} bytes of workspace", BYTES)
     return address
+
+
+@jit
+def scratch(dtype: DType, rows: int, cols: int) -> Matrix:
+    """A matrix in the scratch area. Its columns are an odd number of lines apart, and so use every set of a cache."""
+    pitch = round_up(rows * dtype.itemsize, CACHE_LINE) | CACHE_LINE
+    return Matrix(dtype, workspace() + SCRATCH_AREA, rows, cols, dtype.itemsize, pitch, False)

@@ -9,7 +9,7 @@ from numba import types
 from pyblas.core.dtypes import DType
 from pyblas.core.rules import times
 from pyblas.core.storage import Stored, triangle
-from pyblas.core.views import Matrix, as_matrix, ceil_div
+from pyblas.core.views import Matrix, ceil_div
 from pyblas.cuda.columns import THREADS, power_of_two
 from pyblas.cuda.kernel import VIEW, Kernel, View, are_aligned, view
 from pyblas.cuda.ptx.arithmetic import accumulator
@@ -121,9 +121,6 @@ class Updates(Queue):
         u, v = (v, u) if a.flipped else (u, v)
         kernel = AddOuter(a.memory.dtype, are_aligned(u, v, a.memory), twice)
         self._over_matrix(kernel, a.rows, a.cols, alpha, view(u), view(v), hermitian, columns(a))
-
-    def square(self, dtype: DType, side: int) -> Matrix:
-        return as_matrix(self.allocate(dtype, (side, side), True, "a diagonal block"))
 
     def expand(self, a: Matrix, lower: bool, hermitian: bool, panel: Matrix) -> None:
         arguments = columns(triangle(a, lower)), hermitian, view(panel)

@@ -25,9 +25,11 @@ class Machine:
         return f"+{feature}" in self.features.split(",")
 
     def target_machine(self) -> llvm.TargetMachine:
+        # LLVM's own vectors would be half as wide on Intel, to spare the clock. Beside our kernels that gains nothing.
+        features = self.features + ",-prefer-256-bit" * self.has("avx512bw")
         # The large code model reaches any symbol from wherever the JIT places an object.
         return llvm.Target.from_triple(self.triple).create_target_machine(
-            cpu=self.cpu, features=self.features, opt=3, reloc="static", codemodel="large", jit=True
+            cpu=self.cpu, features=features, opt=3, reloc="static", codemodel="large", jit=True
         )
 
 

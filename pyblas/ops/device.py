@@ -9,8 +9,8 @@ from typing import Any
 
 from pyblas.core.dtypes import UINT8, DType, dtype_index
 from pyblas.core.plans import Recipe
-from pyblas.core.views import Array, Matrix, Shape, Spec, dense_strides, size
-from pyblas.cpu import batches, columns, norms, plans, prepacked, quantised, substitution, sweeps, triangles
+from pyblas.core.views import Array, Matrix, Shape, Spec, as_matrix, dense_strides, size
+from pyblas.cpu import batches, columns, norms, plans, prepacked, quantised, substitution, sweeps, triangles, workspace
 from pyblas.cpu import dot as cpu_dot
 from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
@@ -60,6 +60,14 @@ def _allocate(frame: int, dtype: DType, *_: Any) -> Code:
     return allocate
 
 
+@jit
+def _scratch(frame: int, dtype: DType, rows: int, cols: int) -> Matrix:
+    room = workspace.scratch(dtype, rows, cols)
+    if cols * room.col_stride <= workspace.SCRATCH_BYTES:
+        return room
+    return as_matrix(_allocate(frame, dtype, (rows, cols), True, "scratch"))
+
+
 @generic
 def _dot(x: Spec, y: Spec, dtype: DType) -> Code:
     cast = dtype.scalar
@@ -98,6 +106,8 @@ def _kernel(name: str, host: Any) -> Code:
 
 # allocate(device, dtype, shape, fortran, name): a new array, which lasts at least until the call ends.
 allocate: Code = Service("allocate", _allocate, takes_device=True)
+# scratch(device, dtype, rows, cols): a matrix with contiguous columns, which lasts until the next is asked for.
+scratch: Code = Service("scratch", _scratch, takes_device=True)
 
 # Kernels take operands that are not empty and that do not overlap the output.
 gemm = _kernel("gemm", cpu_gemm.gemm)
@@ -140,7 +150,7 @@ add_product, solve, add_outer = (
     _kernel(name, getattr(columns, name)) for name in ("add_product", "solve", "add_outer")
 )
 # What level 3 needs besides gemm. See `pyblas.cpu.triangles`.
-block_sizes, gemm_triangle, square, expand = (
-    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "square", "expand")
+block_sizes, gemm_triangle, expand = (
+    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "expand")
 )
 apply_triangle = _kernel("apply_triangle", substitution.apply_triangle)

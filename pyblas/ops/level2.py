@@ -1,4 +1,4 @@
-"""Level 2 on `Stored` matrices. Large full triangles are cut into blocks, most of which go to gemv."""
+"""Level 2 on `Stored` matrices. Large full triangles are solved in blocks, most of which go to gemv."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from pyblas.core.events import report_work
 from pyblas.core.overlap import may_share
 from pyblas.core.scalars import Number, scalar
 from pyblas.core.storage import FULL, GENERAL, TRIANGULAR, UNIT, Stored, solve_step, triangle
-from pyblas.core.views import Matrix, Spec, as_matrix, block, ceil_div, conjugated, elements, op
+from pyblas.core.views import Matrix, Spec, block, ceil_div, conjugated, elements, op
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported
@@ -50,8 +50,10 @@ def multiply(device: Any, alpha: Any, a: Spec, kind: Any, x: Spec, beta: Any, y:
             return
         matrix, vector = _in_dtype(device, a, dtype), contiguous_vector(device, x, dtype, may_share(x, y))
         work = contiguous_vector(device, y, dtype, may_share(a.memory, y))
-        if keep != 1:
-            kernels.update(device, zero, elements(work), keep, elements(work))
+        if keep == 0:
+            kernels.fill(device, elements(work), zero)
+        elif keep != 1:
+            kernels.scal(device, keep, work, work)
         if factor != 0 and x.rows:
             kernels.add_product(device, factor, matrix, kind, vector.address, work.address)
         write_back(device, work, y)
@@ -76,23 +78,16 @@ def triangular(device: Any, a: Spec, unit: Any, inverse: Any, x: Spec, out: Spec
     one, zero, itemsize = dtype.scalar(1), dtype.scalar(0), dtype.itemsize
 
     @jit
-    def on_diagonal(device: Any, a: Stored, unit: bool, inverse: bool, x: int, work: int) -> None:
-        if inverse:
-            kernels.solve(device, a, unit, work)
-        else:
-            kernels.add_product(device, one, a, UNIT if unit else TRIANGULAR, x, work)
-
-    @jit
-    def in_blocks(device: Any, a: Stored, unit: bool, inverse: bool, x: Matrix, work: Matrix) -> None:
+    def solve_in_blocks(device: Any, a: Stored, unit: bool, x: Matrix) -> None:
         matrix, lower = op(a.memory, a.flipped, False), (a.below > 0) != a.flipped
         side = kernels.block_sizes(device, matrix).vector
         for index in range(ceil_div(a.rows, side)):
             start, count, source, sources, target, targets = solve_step(a.rows, side, index, lower)
-            diagonal, offset = triangle(block(matrix, start, start, count, count), lower), start * itemsize
-            on_diagonal(device, diagonal, unit, inverse, x.address + offset, work.address + offset)
+            diagonal = triangle(block(matrix, start, start, count, count), lower)
+            kernels.solve(device, diagonal, unit, x.address + start * itemsize)
             if targets:
                 rest, known = block(matrix, target, source, targets, sources), block(x, source, 0, sources, 1)
-                _gemv(device, -one if inverse else one, rest, known, one, block(work, target, 0, targets, 1))
+                _gemv(device, -one, rest, known, one, block(x, target, 0, targets, 1))
 
     def run(device: Any, a: Stored, unit: bool, inverse: bool, x: Matrix, out: Matrix) -> None:
         _report(a, 1)
@@ -103,12 +98,13 @@ def triangular(device: Any, a: Spec, unit: Any, inverse: Any, x: Spec, out: Spec
         known = contiguous_vector(device, x, dtype, inverse and (overlaps or not in_place))
         work = known
         if not inverse:
-            work = as_matrix(kernels.allocate(device, dtype, (out.rows,), False, "a vector"))
+            work = kernels.scratch(device, dtype, out.rows, 1)
             kernels.fill(device, elements(work), zero)
-        if a.form == FULL and a.rows > 2 * kernels.block_sizes(device, a.memory).vector:
-            in_blocks(device, matrix, unit, inverse, known, work)
+            kernels.add_product(device, one, matrix, UNIT if unit else TRIANGULAR, known.address, work.address)
+        elif a.form == FULL and a.rows > 2 * kernels.block_sizes(device, a.memory).vector:
+            solve_in_blocks(device, matrix, unit, work)
         else:
-            on_diagonal(device, matrix, unit, inverse, known.address, work.address)
+            kernels.solve(device, matrix, unit, work.address)
         write_back(device, work, out)
 
     return run

@@ -85,7 +85,7 @@ def symm(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any)
         device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, lower: bool, hermitian: bool, side: int
     ) -> None:
         """Only diagonal blocks are written out whole. Each of the others serves twice where it lies."""
-        room, steps = kernels.square(device, dtype, min(side, a.rows)), ceil_div(a.rows, side) if a.rows > side else 1
+        room, steps = kernels.scratch(device, dtype, min(side, a.rows), min(side, a.rows)), ceil_div(a.rows, side)
         for index in range(steps):
             start, count, _, _, _, _ = solve_step(a.rows, side, index, lower)
             square, rows = block(room, 0, 0, count, count), block(b, start, 0, count, b.cols)

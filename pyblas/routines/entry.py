@@ -23,7 +23,8 @@ from pyblas.routines import objects as py
 from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind
 
 OTHERWISE, FAIL, NAMES, DEFAULTS, TOKENS = range(5)  # the constants
-LONG_CALL = 4096  # from an operand of so many elements on, releasing the GIL costs under 1%
+# The elements of an operand from which a call takes microseconds. Releasing the GIL costs a twentieth of one.
+LONG_CALL, LONG_VECTOR_CALL = 4096, 65536
 _FASTCALL_WITH_KEYWORDS = 0x82
 
 
@@ -113,6 +114,7 @@ def _unit(name: str, body: Any, kinds: Sequence[Kind], views: Types) -> Unit:
     read = map_named(readers, [kind.name for kind in kinds])
     pairs, room = loader(types.UniTuple(types.UniTuple(word, 2), len(kinds))), 2 * len(kinds)
     bind, box = _binder(kinds), _boxer(body.resolve(views).result)
+    long_call = LONG_VECTOR_CALL if any(kind.name == "x" for kind in kinds) else LONG_CALL
 
     def enter(constants: int, args: int, count: int, keywords: int) -> int:
         slots, frame, tally = stack(room), stack(FRAME_WORDS), spill((0, 0))
@@ -121,7 +123,7 @@ def _unit(name: str, body: Any, kinds: Sequence[Kind], views: Types) -> Unit:
             if not words(tally)[MISMATCH]:
                 record = words(frame)
                 record[ALLOCATOR], record[COUNT] = callback(py.allocate), 0
-                thread = py.release_gil() if words(tally)[ELEMENTS] >= LONG_CALL else 0
+                thread = py.release_gil() if words(tally)[ELEMENTS] >= long_call else 0
                 report_start()
                 code, message, result = attempt(body, *values)
                 report_stop(name, code)
