@@ -6,6 +6,7 @@ import re
 
 # Forced to an older processor's kernels, OpenBLAS would be an easy peer. It reads this when it loads.
 os.environ.pop("OPENBLAS_CORETYPE", None)
+SUITES = ["tour", "cpu", "interfaces", "cliffs", "growth", "plots", "products", "int8", "startup", "dask", "gpu"]
 
 
 def main() -> None:
@@ -13,12 +14,7 @@ def main() -> None:
     from bench.calls import INTERFACES
 
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument(
-        "suite",
-        nargs="?",
-        default="cpu",
-        choices=["tour", "cpu", "products", "int8", "cliffs", "plots", "interfaces", "startup", "gpu"],
-    )
+    parser.add_argument("suite", nargs="?", default="cpu", choices=SUITES)
     parser.add_argument("--only", default="", type=re.compile, help="a pattern that selects classes by name")
     parser.add_argument("--cases", default=32, type=int, help="sizes drawn per class; slow classes get fewer")
     parser.add_argument("--seed", type=int, help="repeat a run's sizes (the default is fresh ones)")

@@ -14,6 +14,7 @@ from bench.operands import DTYPES, integers, normal, size, sizes
 from bench.scoreboard import Class
 from bench.timing import Case
 
+OPENBLAS_BUFFER = 30 << 20  # it crashes if one result of a banded product per thread does not fit
 LEVEL_1 = ["axpy", "scal", "copy", "swap", "rot", "nrm2", "asum", "iamax", "dot", "dotc"]
 LEVEL_2 = ["symv", "hemv", "trmv", "trsv", "ger", "gerc", "syr", "her", "syr2", "her2"]
 BANDED = ["gbmv", "sbmv", "hbmv", "tbmv", "tbsv"]
@@ -30,7 +31,8 @@ def _drawn(stems, low, high, order="F"):
     def draw(interface):
         (stem, letter), (m, n, k) = _any_of(stems), sizes(low, high)
         if stem in BANDED:
-            m = size(5000, 200_000)
+            room = OPENBLAS_BUFFER // pyblas.get_num_threads() // DTYPES[letter]().itemsize
+            m = size(5000, min(200_000, room))
         is_square = stem not in ("gemm", "gemv", "ger", "gerc") and not stem.endswith(("mm", "sm"))
         interface = interface if order == "F" else "blas"
         return case(stem, m, m if is_square else n, k if stem in ("gemm", *LEVEL_3) else None, letter, order, interface)

@@ -30,6 +30,10 @@ def describe_machine():
     print(f"{HOST.cpu}, {TARGET.name} kernels, int8 by {TARGET.for_bytes[0]}; peers: {', '.join(sorted(names))}")
 
 
+def thread_counts(options):
+    return options.threads or sorted({1, pyblas.get_num_threads()})
+
+
 @contextmanager
 def limited(threads):
     """Limit every library, and give the pause that timing then needs. OpenMP's threads spin the longest."""
@@ -72,7 +76,7 @@ def run(options, classes, means=()):
     """`means` pairs a title with the names of the classes whose mean it is."""
     describe_machine()
     seed = random.randrange(10**6) if options.seed is None else options.seed
-    for threads in options.threads or sorted({1, pyblas.get_num_threads()}):
+    for threads in thread_counts(options):
         with limited(threads) as pause:
             machine, scores = limits.measure(threads), {}
             rates = f"{machine.flops / 1e9:.0f} GFLOP/s in float64, {machine.bandwidth / 1e9:.0f} GB/s"

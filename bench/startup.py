@@ -1,4 +1,4 @@
-"""The time to a first result, and the memory that a large product takes besides its operands."""
+"""The time to a first result."""
 
 import os
 import statistics
@@ -8,15 +8,6 @@ import tempfile
 import time
 
 FIRST_CALL = "from pyblas import blas; a = [[1.0] * 50] * 50; assert (blas.dgemm(1.0, a, a) == 50).all()"
-MEMORY = """
-import resource, numpy as np, pyblas
-a, b, c = np.ones((3, 5000, 5000))
-pyblas.gemm(a[:40, :40], b[:40, :40], c[:40, :40])
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-pyblas.gemm(a.T, b, c)
-extra = (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
-print(f"dgemm at 5000 on {pyblas.get_num_threads()} threads: {extra:.0f} MiB besides its operands' 572 MiB")
-"""
 
 
 def _seconds(program, cache):
@@ -39,4 +30,3 @@ def run(options):
             print(
                 f"import and first dgemm, {name} cache: {seconds:.2f} s, {seconds / peer:.1f} times as long", flush=True
             )
-        _seconds(MEMORY, cache)

@@ -9,8 +9,9 @@ from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, column
 from pyblas.core.views import Matrix, Spec, ceil_div, conjugated, round_up
 from pyblas.cpu.arithmetic import element, multiply_add
 from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_band
-from pyblas.cpu.elements import load, store
+from pyblas.cpu.elements import load, prefetch_l1, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
+from pyblas.cpu.knobs import knob
 from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, SHARED_BYTES
@@ -137,7 +138,7 @@ def _add_columns(alpha: Any, a: Spec, *_: Any) -> Code:
         # A group that lacks columns is slow, so it goes where a triangle's columns are shortest.
         j, count = first, min(GROUP, last - first) if a.below else (last - first - 1) % GROUP + 1
         while j < last:
-            group = group_at(a, j, kind == GENERAL, start, stop)
+            group = group_at(a, j, kind == GENERAL, start, stop, 1)
             if not scatters:
                 sums = gather(group, count, sums, 0, x, conjs)
             elif gathers:
@@ -248,7 +249,7 @@ def solve(a: Spec, *_: Any) -> Code:
         for index in range(n // GROUP):
             i = start + index * GROUP * way
             j = i if forward else i - GROUP + 1
-            group = group_at(a, j, True, j + GROUP if a.below else 0, n if a.below else j)
+            group = group_at(a, j, True, j + GROUP if a.below else 0, n if a.below else j, way)
             if a.flipped:
                 sums = gather(group, GROUP, sums, 0, x, conjs)
             factors = solve_group(a, unit, x, i, way, sums if forward else sums[::-1])
@@ -269,7 +270,8 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
 
     @jit
     def add_part(offset: int, part: int, arguments: tuple[int, Any, bool]) -> None:
-        origin, (first, u, second, v), twice = arguments
+        origin, (first, u, second, v), twice, ahead = arguments
+        prefetch_l1(origin, offset + ahead)
         entries = read(dtype, origin + offset, part)
         entries = add_times(entries, spread(dtype, first), read(dtype, u.address + offset, part), u.conj, WHOLE)
         if twice:
@@ -296,7 +298,7 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
         if run.row_stride != itemsize or run.rows <= FEW or not is_native:
             one_by_one(run, start, terms, twice)
         else:
-            walk(start, stop, skew_of(dtype, run.address), (run.address - start * itemsize, terms, twice))
+            walk(start, stop, skew_of(dtype, run.address), (run.address - start * itemsize, terms, twice, knob(9)))
 
     @jit
     def update_all(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:

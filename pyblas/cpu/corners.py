@@ -48,7 +48,8 @@ def corner_finisher(inverse: bool) -> Code:
         def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> None:
             t, down, across, conj, diagonal, b, pitch, rows = values
             corner, done = _Corner(builder, scheme, sums, None), builder.append_basic_block()
-            totals, known = corner.products(conj, conj.type(0)), []
+            totals = corner.products(conj, conj.type(0))
+            known: list[list[Value]] = []
             for i in range(scheme.rows):
                 start, line = (corner.at(x, builder.mul(stride, WORD(i))) for x, stride in [(b, pitch), (t, down)])
                 old, new = corner.load_row(dtype, start), totals[i * scheme.vectors : (i + 1) * scheme.vectors]

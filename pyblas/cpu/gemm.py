@@ -18,10 +18,12 @@ from pyblas.cpu.methods import (
     count_pieces,
     cut,
     prefers_inner,
+    prefers_narrow,
+    prefers_streams,
     prefers_transpose,
 )
 from pyblas.cpu.microkernels import multiply_panels
-from pyblas.cpu.packing import STREAMS, packed_at
+from pyblas.cpu.packing import packed_at
 from pyblas.cpu.panels import in_place
 from pyblas.cpu.target import Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job
@@ -43,7 +45,7 @@ def piece_multiplier(scheme: Scheme, b: Spec, output: Spec, engine: Code) -> Cod
     """
     sums, can_split = scheme.sum, not b.dtype.packed
     one, zero, can_be_direct = sums.scalar(1), sums.scalar(0), output.dtype == sums
-    cached_area, largest_area = HOST.l2 // 4 // sums.itemsize, SUMS_BYTES // sums.itemsize
+    area = (HOST.l2 // 4 if scheme.streams else SUMS_BYTES) // sums.itemsize  # streams pass over it again and again
 
     @jit
     def work(
@@ -73,7 +75,7 @@ def piece_multiplier(scheme: Scheme, b: Spec, output: Spec, engine: Code) -> Cod
     def multiply(
         alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, method: Method, threads: int, direct: bool
     ) -> None:
-        pieces = cut(scheme, c, a.cols, cached_area if method.depth == STREAMS else largest_area, threads)
+        pieces = cut(scheme, c, a.cols, area, threads)
         if can_split and c.rows * c.cols <= SPLIT_AREA and a.cols >= 2 * SPLIT_DEPTH:
             pieces = Pieces(c.rows, c.cols, split_length(a.cols, SPLIT_DEPTH // 2))
         splits = ceil_div(a.cols, pieces.depth)
@@ -109,19 +111,10 @@ def multiply_by(scheme: Scheme, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec
 
 
 @exported_as_written
-@generic
-def gemm_general(alpha: Any, a: Spec, b: Spec, *_: Any) -> Code:
+@jit
+def gemm_tiled(scheme: Scheme, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
     """`gemm` by the blocked engine, whatever the shape."""
-    scheme = gemm_scheme(a.dtype, b.dtype)
-    return lambda alpha, a, b, beta, c: multiply_by(scheme, alpha, a, b, beta, c, choose_method(scheme, a, b))
-
-
-@exported_as_written
-@generic
-def gemm_narrow(alpha: Any, a: Spec, *_: Any) -> Code:
-    """`gemm_general` in short vectors."""
-    scheme = gemm_scheme(a.dtype, a.dtype).narrow
-    return lambda alpha, a, b, beta, c: multiply_by(scheme, alpha, a, b, beta, c, choose_method(scheme, a, b))
+    multiply_by(scheme, alpha, a, b, beta, c, choose_method(scheme, a, b))
 
 
 @exported_as_written
@@ -139,7 +132,7 @@ def gemm_inner(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
     return multiply
 
 
-_by_vector, _by_method, _by_narrow, _by_inner = map(deferred, (gemv, gemm_general, gemm_narrow, gemm_inner))
+_by_vector, _by_tiles, _by_inner = map(deferred, (gemv, gemm_tiled, gemm_inner))
 
 
 def reads_in_place(a: Spec, b: Spec, c: Spec) -> bool:
@@ -151,10 +144,10 @@ def reads_in_place(a: Spec, b: Spec, c: Spec) -> bool:
 @generic
 def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
     """c = alpha * a @ b + beta * c, for factors that are not empty and do not overlap c."""
-    if b.dtype.packed:
-        return gemm_general
     scheme, is_plain = gemm_scheme(a.dtype, b.dtype), reads_in_place(a, b, c)
-    layout, narrow = scheme.right, scheme.narrow.cols if is_plain and scheme.narrow.cols < scheme.lanes else 0
+    if b.dtype.packed:
+        return lambda alpha, a, b, beta, c: gemm_tiled(scheme, alpha, a, b, beta, c)
+    layout, flipped, narrow, streamed = scheme.right, gemm_scheme(b.dtype, a.dtype), scheme.narrow, scheme.streamed
 
     @jit
     def tiny(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
@@ -164,11 +157,13 @@ def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
         multiply_panels(scheme, a.cols, alpha, in_place(a), panels, beta, c)
 
     @jit
-    def by_tiles(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+    def by_tiles(scheme: Scheme, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
         if is_plain:
-            if c.cols <= narrow:
-                return _by_narrow(alpha, a, b, beta, c)
-        return _by_method(alpha, a, b, beta, c)
+            if prefers_narrow(scheme, c):
+                return _by_tiles(narrow, alpha, a, b, beta, c)
+            if prefers_streams(scheme, a, b):
+                return _by_tiles(streamed, alpha, a, b, beta, c)
+        return _by_tiles(scheme, alpha, a, b, beta, c)
 
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
         if is_plain:
@@ -182,12 +177,12 @@ def gemm(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec) -> Code:
         if c.rows == 1:
             return _by_vector(alpha, transposed(b), transposed(a), beta, transposed(c))
         if is_plain:
-            if c.rows >= c.cols and prefers_inner(a, b):
+            if prefers_inner(a, b):
                 return _by_inner(alpha, a, b, beta, c)
             if prefers_inner(transposed(b), transposed(a)):
                 return _by_inner(alpha, transposed(b), transposed(a), beta, transposed(c))
         if prefers_transpose(a, b, c):
-            return by_tiles(alpha, transposed(b), transposed(a), beta, transposed(c))
-        return by_tiles(alpha, a, b, beta, c)
+            return by_tiles(flipped, alpha, transposed(b), transposed(a), beta, transposed(c))
+        return by_tiles(scheme, alpha, a, b, beta, c)
 
     return multiply

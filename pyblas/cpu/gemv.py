@@ -6,7 +6,7 @@ from typing import Any
 from pyblas.core.dtypes import DType, sum_type, total_type
 from pyblas.core.events import report_kernel
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, moved, round_up, transposed
-from pyblas.cpu.elements import store
+from pyblas.cpu.elements import fetch_line, lead, store
 from pyblas.cpu.elementwise import update
 from pyblas.cpu.inner import inner_product, line_products
 from pyblas.cpu.microkernels import panel_multiplier
@@ -46,18 +46,19 @@ def by_rows(matrix: DType, vector: DType) -> Code:
 
 
 def _column_adder(scheme: Scheme) -> Code:
-    """`add(a, x, sums, row, count)`: add `COLUMNS` columns to one tile of the sums."""
+    """`add(a, x, sums, row, count, ahead)`: add `COLUMNS` columns to one tile of the sums."""
     empty, one, itemsize, sum_size = zeros(scheme), scheme.sum.scalar(1), scheme.b.itemsize, scheme.sum.itemsize
+    lines = ceil_div(scheme.cols * itemsize, CACHE_LINE)
 
     @jit
-    def add_column(p: int, tile: Any, a: Matrix, x: Matrix, row: int, count: Any) -> Any:
-        return add_outer(
-            tile, x.address + p * x.row_stride, 0, 0, 1, a.address + p * a.col_stride, row * itemsize, count
-        )
+    def add_column(p: int, tile: Any, a: Matrix, x: Matrix, row: int, count: Any, ahead: int) -> Any:
+        column = a.address + p * a.col_stride
+        repeat(lines, fetch_line, column, row * itemsize + ahead)
+        return add_outer(tile, x.address + p * x.row_stride, 0, 0, 1, column, row * itemsize, count)
 
     @jit
-    def add(a: Matrix, x: Matrix, sums: int, row: int, count: Any) -> None:
-        tile = repeat(COLUMNS, add_column, empty(), a, x, row, count)
+    def add(a: Matrix, x: Matrix, sums: int, row: int, count: Any, ahead: int) -> None:
+        tile = repeat(COLUMNS, add_column, empty(), a, x, row, count, ahead)
         update_tile(tile, one, x.conj, a.conj, one, sums + row * sum_size, 0, 1, None, None)
 
     return add
@@ -78,13 +79,13 @@ def by_columns(matrix: DType, vector: DType) -> Code:
     @outlined
     def sweep(a: Matrix, x: Matrix, sums: int) -> None:
         """Read a few long columns at a time, from end to end."""
-        whole = a.rows // height * height
+        whole, ahead = a.rows // height * height, lead(COLUMNS * a.col_stride)
         for p in range(0, a.cols, COLUMNS):
             columns, factors = moved(a, p * a.col_stride), moved(x, p * x.row_stride)
             for row in range(0, whole, height):
-                add_tile(columns, factors, sums, row, None)
+                add_tile(columns, factors, sums, row, None, ahead)
             for row in range(whole, a.rows, lanes):
-                add_vector(columns, factors, sums, row, a.rows - row)
+                add_vector(columns, factors, sums, row, a.rows - row, ahead)
 
     @jit
     def multiply(a: Matrix, x: Matrix, sums: int) -> None:

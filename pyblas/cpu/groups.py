@@ -7,12 +7,13 @@ from pyblas.core.dtypes import DType
 from pyblas.core.storage import Stored, column, column_steps
 from pyblas.core.views import Matrix, conjugated
 from pyblas.cpu.arithmetic import element, multiply_add
-from pyblas.cpu.elements import load, store
+from pyblas.cpu.elements import lead, load, prefetch_l1, store
 from pyblas.cpu.registers import WHOLE, add_times, between, lanes_of, read, spread, sum_of, write
 from pyblas.jit.function import Code, jit, outlined
 from pyblas.jit.system import spill
 
 GROUP = 4  # complex columns take three registers each, and AVX2 has sixteen
+LEAST_LEAD = 2048  # bytes: the columns of a band are too short to hide the latency of memory
 
 Four = tuple[Any, Any, Any, Any]
 
@@ -26,18 +27,22 @@ class Group(NamedTuple):
     bottom: int
     start: int
     stop: int
+    ahead: int  # the bytes from an element to one that is needed soon
 
 
 @jit
-def group_at(a: Stored, j: int, with_diagonal: bool, start: int, stop: int) -> Group:
-    """The group that starts at column j, from row `start` to `stop`. Only a triangle can lose its diagonal."""
+def group_at(a: Stored, j: int, with_diagonal: bool, start: int, stop: int, way: int) -> Group:
+    """The group that starts at column j, from row `start` to `stop`. Only a triangle can lose its diagonal.
+
+    `way` is 1 if the next group lies to the right, and else -1.
+    """
     origin, (_, across, growth) = column(a, j, 0, 0).address, column_steps(a)
     across += (j + 1) * growth
     origins = origin, origin + across, origin + 2 * across + growth, origin + 3 * (across + growth)
     top, bottom = j - a.above, j + a.below + 1
     if not with_diagonal:
         top, bottom = (j + 1, bottom) if a.below else (top, j)
-    return Group(origins, a.memory.row_stride, top, bottom, start, stop)
+    return Group(origins, a.memory.row_stride, top, bottom, start, stop, lead(way * max(GROUP * across, LEAST_LEAD)))
 
 
 @cache
@@ -72,7 +77,8 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
 
     @jit
     def take(origin: int, part: int, factor: Any, total: Any, ys: Any, place: Any) -> Any:
-        offset, xs, conjs = place
+        offset, xs, conjs, ahead = place
+        prefetch_l1(origin, offset + ahead)
         entries = read(dtype, origin + offset, part)
         if scatters:
             ys = add_times(ys, spread(dtype, factor), entries, conjs[0], part)
@@ -81,9 +87,9 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
     @jit
     def take_all(sums: Four, i: int, stored: int, rows: int, arguments: Any) -> Four:
         """`stored` is the part of the last column; it goes on past the register, and each other is a row higher."""
-        (origins, factors, y, x, conjs), offset = arguments, i * itemsize
+        (origins, factors, y, x, conjs, ahead), offset = arguments, i * itemsize
         ys = read(dtype, y + offset, rows) if scatters else sums[0]
-        place = offset, read(dtype, x + offset, rows) if gathers else ys, conjs
+        place = offset, read(dtype, x + offset, rows) if gathers else ys, conjs, ahead
         first, ys = take(origins[0], stored >> 3 * bits & rows, factors[0], sums[0], ys, place)
         second, ys = take(origins[1], stored >> 2 * bits & rows, factors[1], sums[1], ys, place)
         third, ys = take(origins[2], stored >> bits & rows, factors[2], sums[2], ys, place)
@@ -94,10 +100,10 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
 
     @jit
     def visit(group: Group, count: int, factors: Four, y: int, x: int, conjs: tuple[bool, bool]) -> Four:
-        origins, step, top, bottom, start, stop = group
+        origins, step, top, bottom, start, stop, ahead = group
         if step != itemsize or count < GROUP:
             return one_by_one(group, count, factors, y, x, conjs)
-        empty, arguments = spread(dtype, zero), (origins, factors, y, x, conjs)
+        empty, arguments = spread(dtype, zero), (origins, factors, y, x, conjs, ahead)
         top, end, shared_end = top + GROUP - 1, min(bottom + GROUP - 1, stop), min(bottom, stop)
         # Every group cuts y at the same rows, so that a load takes its value from one earlier store.
         sums, i, shared = (empty, empty, empty, empty), max(group.top, start) & -lanes, max(top, start)

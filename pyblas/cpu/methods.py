@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from pyblas.core.views import Matrix, Spec, ceil_div, has_contiguous_rows, round_up
 from pyblas.cpu.blocked import Method, even_share
-from pyblas.cpu.packing import STREAMS
+from pyblas.cpu.knobs import knob
 from pyblas.cpu.panels import line_bytes
 from pyblas.cpu.registers import lanes_of
 from pyblas.cpu.streaming import MOST_ROWS
@@ -47,17 +47,33 @@ def prefers_transpose(a: Spec, *_: Any) -> Code:
 
 @generic
 def prefers_inner(a: Spec, *_: Any) -> Code:
-    """`prefers_inner(a, b)`: whether vectors should run along k, in a product whose b has the fewer lines."""
+    """`prefers_inner(a, b)`: whether vectors should run along k, with b as the factor of few lines."""
     itemsize, lanes = a.dtype.itemsize, lanes_of(a.dtype)
 
     def prefers(a: Matrix, b: Matrix) -> bool:
-        if a.cols < LONG_LINE or b.cols > FEW_LINES or a.col_stride != itemsize:
+        if a.cols < LONG_LINE or b.cols > min(a.rows, FEW_LINES) or a.col_stride != itemsize:
             return False
         if a.rows <= SKINNY:  # turning either factor would cost more than the product
             return b.row_stride == itemsize
         return 4 * b.cols <= 3 * round_up(b.cols, lanes)
 
     return prefers
+
+
+@generic
+def prefers_narrow(scheme: Scheme, _: Spec) -> Code:
+    """`prefers_narrow(scheme, c)`: whether shorter vectors would hold a row of c."""
+    most = scheme.narrow.cols if scheme.narrow.cols < scheme.lanes else 0
+    return lambda scheme, c: c.cols <= most
+
+
+@generic
+def prefers_streams(scheme: Scheme, *_: Any) -> Code:
+    """`prefers_streams(scheme, a, b)`: whether reading long rows of b, from beyond L2, is the whole cost."""
+    short, cached = 4 * scheme.cols * scheme.b.itemsize, HOST.l2 // 2
+    return lambda scheme, a, b: (
+        a.rows <= SKINNY and has_contiguous_rows(b) and abs(b.row_stride) > max(short, cached // a.cols)
+    )
 
 
 @generic
@@ -82,13 +98,13 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
 
     def choose(scheme: Scheme, a: Matrix, b: Matrix) -> Method:
         m, n, k = a.rows, b.cols, a.cols
-        depth = even_share(k, deepest, multiple)
-        b_in_place = has_contiguous_rows(b) and (m <= SKINNY or abs(b.row_stride) * k <= l1 // 2)
-        if b_in_place and abs(b.row_stride) > 4 * nr * itemsize and abs(b.row_stride) * k > l2 // 2:
-            return blocks(STREAMS, False, False)
+        depth = even_share(k, deepest * knob(5) // 8, multiple)
+        b_in_place = has_contiguous_rows(b) and (
+            m <= SKINNY or abs(b.row_stride) * k <= (l1 // 2 if m > knob(3) else l2 // 4)
+        )
         if has_contiguous_rows(a):
             if n <= SKINNY:  # long runs of A, for the prefetchers
-                longest = B_BLOCK_BYTES // 2 // (ceil_div(n, nr) * nr * itemsize)
+                longest = max(B_BLOCK_BYTES // 2 // (round_up(n, nr) * itemsize), deepest)
                 depth = depth if b_in_place else even_share(k, longest, multiple)
             a_in_place = n * depth * itemsize <= 2 * B_BLOCK_BYTES
         else:
@@ -98,6 +114,8 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
             return Method(method.rows, l1 // 3 // (k * itemsize), depth, method.pack_a, method.pack_b)
         return method
 
+    if streams := scheme.streams:
+        return lambda scheme, a, b: blocks(streams, False, not has_contiguous_rows(b))
     return packed_ahead if b.dtype.packed else converted if converts else choose
 
 
@@ -105,7 +123,9 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
 def choose_threads(scheme: Scheme, *_: Any) -> Code:
     """`choose_threads(scheme, c, k)`. A thin dimension still costs a pass over memory."""
     nr, per_thread = scheme.cols, float(STEPS_PER_THREAD * scheme.lanes * scheme.group // scheme.parts)
-    return lambda scheme, c, k: threads_for(float(max(c.rows, 8)) * max(c.cols, nr) * max(k, 8), per_thread)
+    return lambda scheme, c, k: threads_for(
+        float(max(c.rows, 8)) * max(c.cols, nr) * max(k, 8), per_thread * knob(1) / 8
+    )
 
 
 @generic

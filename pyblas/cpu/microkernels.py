@@ -6,7 +6,7 @@ from typing import Any
 
 from pyblas.core.views import Matrix, block, ceil_div, moved
 from pyblas.cpu.amx import tile_multiplier
-from pyblas.cpu.elements import prefetch_l1, prefetch_l2
+from pyblas.cpu.elements import fetch_line, prefetch_l1, prefetch_l2
 from pyblas.cpu.panels import Band, Panels, band_from, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.tiles import add_outer, add_tiles, repeated_row, update_tile, zeros
@@ -29,6 +29,8 @@ def starter(scheme: Scheme) -> Code:
 def _tile_multiplier(scheme: Scheme) -> Code:
     """`multiply(steps, alpha, a, b, beta, c, count, band)`: one tile of c, from factors with any strides."""
     start, empty, is_doubled = starter(scheme), zeros(scheme), scheme.is_doubled
+    streams, lines = scheme.streams, ceil_div(scheme.cols * scheme.b.itemsize, CACHE_LINE) if scheme.streams else 0
+    fetch_far = jit(lambda line, address, offset: prefetch_l2(address, offset + line * CACHE_LINE))
 
     @jit
     def multiply(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, count: Any, band: Any) -> None:
@@ -43,6 +45,7 @@ def _tile_multiplier(scheme: Scheme) -> Code:
                     )
                 tile = add_tiles(tile, odd)
         for p in range(paired, steps):
+            repeat(lines, fetch_far, b.address, (p + streams) * b.step)
             tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, b.address, p * b.step, count)
         update_tile(tile, alpha, a.conj, b.conj, beta, c.address, c.row_stride, c.rows, count, band)
 
@@ -53,10 +56,13 @@ def _tile_multiplier(scheme: Scheme) -> Code:
 def strided_strip(scheme: Scheme) -> Code:
     """c = alpha * a @ b + beta * c, where c is a row of whole tiles."""
     cols, itemsize, multiply = scheme.cols, scheme.sum.itemsize, _tile_multiplier(scheme)
+    rows, lines = scheme.rows, cols * itemsize // CACHE_LINE
+    fetch_row = jit(lambda i, c, offset: repeat(lines, fetch_line, c.address + i * c.row_stride, offset))
 
     @outlined
     def strip(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
         for j in range(0, c.cols, cols):
+            repeat(rows, fetch_row, c, (j + cols) * itemsize)
             multiply(steps, alpha, a, from_line(b, j), beta, moved(c, j * itemsize), None, None)
 
     return strip
@@ -99,16 +105,12 @@ def packed_strip(scheme: Scheme) -> Code:
     c_lines = ceil_div(c_bytes, CACHE_LINE) + 1
 
     @jit
-    def fetch_b(line: int, panel: int, offset: int) -> None:
-        prefetch_l1(panel, offset + line * CACHE_LINE)
-
-    @jit
     def fetch_c(line: int, row: int) -> None:
         prefetch_l1(row, min(line * CACHE_LINE, c_bytes - 1))
 
     @jit
     def step(u: int, tile: Any, a: int, b: int, p: int) -> Any:
-        repeat(b_lines, fetch_b, b, (p + u + AHEAD) * b_step)
+        repeat(b_lines, fetch_line, b, (p + u + AHEAD) * b_step)
         return add_outer(tile, a, (p + u) * a_step, itemsize, rows, b, (p + u) * b_step, None)
 
     @outlined
@@ -138,7 +140,10 @@ def panel_multiplier(scheme: Scheme) -> Code:
     rows, cols, lanes, grain = scheme.rows, scheme.cols, scheme.lanes, scheme.heights[0]
     wide = switch(*(strided_strip(replace(scheme, rows=height)) for height in scheme.heights))
     edge, itemsize, group, b_step = edge_multiplier(scheme), scheme.sum.itemsize, scheme.group, cols * scheme.right.word
-    packed, can_even = (strided_strip if scheme.is_doubled else packed_strip)(scheme), scheme.vectors > 2
+    packed, can_even = (
+        (strided_strip if scheme.is_doubled or scheme.streams else packed_strip)(scheme),
+        scheme.vectors > 2,
+    )
 
     def multiply(k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
         steps, whole, width, i = ceil_div(k, group), c.cols // cols * cols, cols, 0

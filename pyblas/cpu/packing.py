@@ -15,12 +15,10 @@ from pyblas.core.views import Matrix, Spec, ceil_div, round_up
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.panels import Panels, panels_at
 from pyblas.cpu.simd import Simd
-from pyblas.cpu.target import INT16, Layout
+from pyblas.cpu.target import INT16, STREAMS, Layout
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import WORD, word
-
-STREAMS = 16  # runs of memory that are read at once: as many as hardware prefetchers follow
 
 
 def shift_of(dtype: DType, layout: Layout) -> int:

@@ -11,9 +11,10 @@ from pyblas.core.events import report_kernel
 from pyblas.core.plans import Recipe, Tiling
 from pyblas.core.views import Matrix, Spec, has_contiguous_rows, round_up, transposed
 from pyblas.cpu.blocked import even_share
-from pyblas.cpu.gemm import TINY, gemm, gemm_general, multiply_by, reads_in_place
+from pyblas.cpu.gemm import TINY, gemm, gemm_inner, gemm_tiled, multiply_by, reads_in_place
 from pyblas.cpu.gemv import gemv, sums_of
-from pyblas.cpu.methods import choose_method, prefers_transpose
+from pyblas.cpu.inner import multiply_inner
+from pyblas.cpu.methods import choose_method, prefers_inner, prefers_narrow, prefers_streams, prefers_transpose
 from pyblas.cpu.microkernels import multiply_panels
 from pyblas.cpu.packing import packed_at
 from pyblas.cpu.panels import Panels, in_place
@@ -79,6 +80,14 @@ def _narrowest(scheme: Scheme, cols: int) -> Scheme:
 _any_strides = deferred(gemm)
 
 
+@jit
+def _inner_or_any(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+    if prefers_inner(a, b):
+        gemm_inner(alpha, a, b, beta, c)
+    else:  # a factor overlapped c, and this is a copy
+        _any_strides(alpha, a, b, beta, c)
+
+
 def _fixed(scheme: Scheme, a: Matrix, b: Matrix, c: Matrix) -> Route:
     """Every size and stride is a constant, so there is no edge to test for."""
     regions = [
@@ -127,8 +136,7 @@ def _blocked(scheme: Scheme, tiling: Tiling, a: Matrix, b: Matrix, c: Matrix) ->
             even_share(c.cols or 1, method.cols, scheme.cols),
         )
         block = rows, cols, method.depth
-        chosen = jit(lambda alpha, a, b, beta, c: _tiled(scheme, alpha, a, b, beta, c, choose_method(scheme, a, b)))
-        multiply = gemm_general if tiling == Tiling() else chosen
+        multiply = jit(lambda alpha, a, b, beta, c: gemm_tiled(scheme, alpha, a, b, beta, c))
     one, panels = scheme.sum.scalar(1), in_place(a)
     examples = scheme, 0, one, panels, panels, one, c._replace(dtype=scheme.sum)
     return Route(multiply, Tiling(block, (scheme.rows, scheme.cols), scheme.instruction), multiply_panels, examples)
@@ -145,13 +153,17 @@ def _flipped(route: Route) -> Route:
 def route(recipe: Recipe) -> Route:
     """It refuses a tiling that cannot run."""
     (a, b, c), tiling = recipe.matrices, recipe.tiling
-    is_tiny = reads_in_place(*(Spec(x.dtype, 2) for x in (a, b, c))) and min(c.rows, c.cols, a.cols) > 0
-    is_tiny &= max(c.rows, c.cols, a.cols) <= TINY and not tiling.block
+    is_plain = reads_in_place(*(Spec(x.dtype, 2) for x in (a, b, c))) and min(c.rows, c.cols, a.cols) > 0
+    is_tiny = is_plain and max(c.rows, c.cols, a.cols) <= TINY and not tiling.block
     is_tiny &= has_contiguous_rows(c) or has_contiguous_rows(transposed(c))
     left, right = operand_types(a.dtype, b.dtype)
     a, b = a._replace(dtype=left), b._replace(dtype=right)
     is_vector = 1 in (c.rows, c.cols) and tiling == Tiling() and not is_tiny and not right.packed
-    if is_tiny or is_vector:
+    is_free = is_plain and tiling == Tiling() and not (is_tiny or is_vector)
+    is_inner = [is_free and prefers_inner(*pair) for pair in [(a, b), (transposed(b), transposed(a))]]
+    if any(is_inner):
+        flips = not is_inner[0]
+    elif is_tiny or is_vector:
         flips = not has_contiguous_rows(c) if is_tiny else c.cols != 1
     else:
         flips = not right.packed and prefers_transpose(a, b, c)
@@ -160,11 +172,18 @@ def route(recipe: Recipe) -> Route:
     scheme = scheme_for(a.dtype, b.dtype, tiling)
     if is_vector:
         found = Route(gemv, Tiling(instruction="fma"), sums_of, (a, b, False))
+    elif any(is_inner):
+        one = scheme.sum.scalar(1)
+        found = Route(_inner_or_any, Tiling(instruction="fma"), multiply_inner, (one, a, b, one, c))
     elif is_tiny:
         if not tiling.tile:
             scheme = replace(_narrowest(scheme, c.cols), rows=even_share(c.rows, scheme.rows, 1))
         found = _fixed(scheme, a, b, c)
     else:
+        if is_free and prefers_narrow(scheme, c):
+            scheme = scheme.narrow
+        elif is_free and prefers_streams(scheme, a, b):
+            scheme = scheme.streamed
         found = _blocked(scheme, tiling, a, b, c)
     return _flipped(found) if flips else found
 

@@ -7,6 +7,7 @@ from pyblas.jit.constants import Constant
 from pyblas.jit.machine import HOST, Machine
 
 CACHE_LINE = 64
+STREAMS = 16  # runs of memory that are read at once: as many as hardware prefetchers follow
 INT16 = DType("int16")
 
 # The instructions, by the values of k that each adds to one sum at a time.
@@ -96,9 +97,14 @@ class Scheme(Constant):
     target: Target = TARGET
     instruction: str = "fma"
     is_doubled: bool = False  # whether odd steps have sums of their own, since one tile is too few to hide latency
+    streams: int = 0  # if B comes straight from memory: the steps in a block of k, while which the next is fetched
 
     def __repr__(self) -> str:
-        shape = f"{self.rows}x{self.vectors}x{self.lanes}" + " doubled" * self.is_doubled
+        shape = (
+            f"{self.rows}x{self.vectors}x{self.lanes}"
+            + " doubled" * self.is_doubled
+            + f" {self.streams} streams" * (self.streams > 0)
+        )
         return f"{self.a} by {self.b}, {shape}, {self.target.name} {self.instruction}"
 
     @property
@@ -147,6 +153,10 @@ class Scheme(Constant):
         """The tile for an output that fills half a vector at most."""
         target = replace(self.target, vector_bytes=max(self.target.vector_bytes // 2, 16))
         return replace(self, vectors=1, target=target, is_doubled=True)
+
+    @property
+    def streamed(self) -> "Scheme":
+        return replace(self, streams=STREAMS)
 
     @property
     def left(self) -> Layout:

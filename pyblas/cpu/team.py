@@ -18,6 +18,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
+from pyblas.cpu.knobs import knob
 from pyblas.cpu.workspace import find_workspace
 from pyblas.jit.function import Call, Context, Handle, jit, outlined, primitive
 from pyblas.jit.library import exported
@@ -117,7 +118,7 @@ def set_limit(threads: int) -> None:
 @jit
 def threads_for(work: float, per_thread: float) -> int:
     """The threads that `work` can keep busy, if less than `per_thread` is not worth handing over."""
-    return 1 if work < FEWEST_SHARES * per_thread else int(min(work / per_thread, float(get_limit())))
+    return 1 if work < knob(0) * per_thread else int(min(work / per_thread, float(get_limit())))
 
 
 @jit

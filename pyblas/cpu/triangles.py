@@ -2,29 +2,31 @@
 
 from typing import Any
 
+from pyblas.core.dtypes import PRECISIONS
 from pyblas.core.rules import times
 from pyblas.core.storage import Blocks
-from pyblas.core.views import Matrix, Spec, block, ceil_div, has_contiguous_rows, moved, op, transposed
+from pyblas.core.views import Matrix, Spec, block, has_contiguous_rows, moved, op, transposed
 from pyblas.cpu.arithmetic import element
 from pyblas.cpu.blocked import multiply_blocked
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH, gemm
-from pyblas.cpu.methods import choose_method, choose_threads
+from pyblas.cpu.knobs import knob
+from pyblas.cpu.methods import SKINNY, Pieces, choose_method, choose_threads, corner, count_pieces, cut
 from pyblas.cpu.panels import FAR, Band
 from pyblas.cpu.registers import add_scaled, conjugate, lanes_of, read, walker, write
 from pyblas.cpu.staging import copy_block
 from pyblas.cpu.substitution import TRIANGLE
-from pyblas.cpu.target import gemm_scheme
-from pyblas.cpu.team import Tasks, run_job, threads_for
-from pyblas.cpu.vectors import BYTES_PER_THREAD
-from pyblas.cpu.workspace import SCRATCH_BYTES, scratch
+from pyblas.cpu.target import block_depth, gemm_scheme
+from pyblas.cpu.team import Tasks, run_job
+from pyblas.cpu.workspace import SCRATCH_BYTES, scratch, workspace
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import spill
 
 VECTOR_BLOCK = 256  # a smaller block of level 2 leaves gemv pieces that do not repay a call
 SQUARE = 192  # a diagonal block of gemmt that is computed whole, if c has no contiguous axis
-PANEL = 480  # a diagonal block of symm: about one block of k, and a multiple of every register tile
+# A diagonal block of symm is one block of k, so that the shape of a thread's piece changes no rounding.
+PANEL = min(480, *(block_depth(gemm_scheme(dtype, dtype)) for dtype in PRECISIONS.values()))
 MIRRORED = 96  # up to this side, one whole product and its mirror image are quicker than two triangles
 STRIP = 32  # columns that are mirrored together
 
@@ -36,8 +38,8 @@ def block_sizes(a: Matrix) -> Blocks:
 
 
 @jit
-def _clear_imaginary_diagonal(c: Matrix, first: int, last: int) -> None:
-    for j in range(first, last):
+def _clear_imaginary_diagonal(c: Matrix, hermitian: bool) -> None:
+    for j in range(c.cols if hermitian else 0):
         offset = j * (c.row_stride + c.col_stride)
         store(c.dtype, c.address, offset, load(c.dtype, c.address, offset).real)
 
@@ -45,7 +47,7 @@ def _clear_imaginary_diagonal(c: Matrix, first: int, last: int) -> None:
 @exported_as_written
 @generic
 def _merge(source: Spec, *_: Any) -> Code:
-    """`_merge(source, beta, c, lower, first, last)`: c = source + beta * c in those columns of one triangle."""
+    """`_merge(source, beta, c, lower)`: c = source + beta * c in one triangle."""
     dtype, multiply, itemsize, lanes = source.dtype, times(source.dtype), source.dtype.itemsize, lanes_of(source.dtype)
 
     @jit
@@ -58,8 +60,8 @@ def _merge(source: Spec, *_: Any) -> Code:
 
     walk = walker(dtype, add_part)
 
-    def add(source: Matrix, beta: Any, c: Matrix, lower: bool, first: int, last: int) -> None:
-        for j in range(first, last):
+    def add(source: Matrix, beta: Any, c: Matrix, lower: bool) -> None:
+        for j in range(c.cols):
             start, stop = (j, c.rows) if lower else (0, j + 1)
             column, target = block(source, 0, j, c.rows, 1), c.address + j * c.col_stride
             if source.row_stride == itemsize and c.row_stride == itemsize:
@@ -75,33 +77,67 @@ def _merge(source: Spec, *_: Any) -> Code:
 
 
 @jit
-def _mirror_strip(a: Matrix, lower: bool, hermitian: bool, target: Matrix, j: int) -> None:
-    """Put the mirror image of a in one triangle of a strip of `target`, and in the rest of its diagonal block."""
-    i, rows = (j, a.rows) if lower else (0, j + STRIP)
-    copy_block(block(op(a, True, hermitian), i, j, rows, STRIP), block(target, i, j, rows, STRIP))
+def _mirror(a: Matrix, lower: bool, hermitian: bool, target: Matrix) -> None:
+    """Put the mirror image of a in one triangle of `target`, and a little past its diagonal."""
+    for j in range(0, a.cols, STRIP):
+        i, rows = (j, a.rows) if lower else (0, j + STRIP)
+        copy_block(block(op(a, True, hermitian), i, j, rows, STRIP), block(target, i, j, rows, STRIP))
 
 
 @exported_as_written
 @generic
-def expand(a: Spec, *_: Any) -> Code:
-    """`expand(a, lower, hermitian, whole)`: write out a symmetric or Hermitian matrix, column by column."""
-    zero = a.dtype.scalar(0)
+def _expand(a: Spec, *_: Any) -> Code:
+    """`_expand(a, lower, hermitian, first, count)`: some whole rows of a symmetric or Hermitian matrix, in scratch."""
+    dtype, zero = a.dtype, a.dtype.scalar(0)
 
-    @jit
-    def share(tasks: Tasks, a: Matrix, lower: bool, hermitian: bool, whole: Matrix) -> None:
-        for task in tasks:
-            first, last = task * STRIP, min((task + 1) * STRIP, a.cols)
-            _mirror_strip(a, not lower, hermitian, whole, first)
-            _merge(a, zero, whole, lower, first, last)
-            _clear_imaginary_diagonal(whole, first, last if hermitian else 0)
-
-    def run(a: Matrix, lower: bool, hermitian: bool, whole: Matrix) -> None:
+    def run(a: Matrix, lower: bool, hermitian: bool, first: int, count: int) -> Matrix:
         if abs(a.col_stride) < abs(a.row_stride):
             a, lower = op(a, True, hermitian), not lower
-        threads = threads_for(float(a.rows * a.cols * a.dtype.itemsize), 4 * BYTES_PER_THREAD)
-        run_job(share, ceil_div(a.cols, STRIP), threads, (a, lower, hermitian, whole))
+        rows, last, mirror = scratch(dtype, count, a.cols), first + count, op(a, True, hermitian)
+        if count < a.rows:
+            copy_block(block(a if lower else mirror, first, 0, count, first), block(rows, 0, 0, count, first))
+            copy_block(block(mirror if lower else a, first, last, count, a.cols), block(rows, 0, last, count, a.cols))
+        diagonal, square = block(a, first, first, count, count), block(rows, 0, first, count, count)
+        _mirror(diagonal, not lower, hermitian, square)
+        _merge(diagonal, zero, square, lower)
+        _clear_imaginary_diagonal(square, hermitian)
+        return rows
 
     return run
+
+
+@generic
+def gemm_mirrored(alpha: Any, a: Spec, *_: Any) -> Code:
+    """`gemm_mirrored(alpha, a, lower, hermitian, b, beta, c)`: symm on a diagonal block.
+
+    Each thread writes out the rows of a that it needs. One shared copy would take longer to reach them than to use.
+    """
+    scheme = gemm_scheme(a.dtype, a.dtype)
+
+    @jit
+    def share(tasks: Tasks, product: Any, pieces: Pieces, flips: bool) -> None:
+        alpha, a, lower, hermitian, b, beta, c = product
+        for task in tasks:
+            i, j = corner(op(c, flips, False), pieces, task)
+            i, j, rows, cols = (j, i, pieces.cols, pieces.rows) if flips else (i, j, pieces.rows, pieces.cols)
+            out, right = block(c, i, j, rows, cols), block(b, 0, j, b.rows, cols)
+            left = _expand(a, lower, hermitian, i, out.rows)
+            if flips:
+                left, right, out = transposed(right), transposed(left), transposed(out)
+            multiply_blocked(scheme, alpha, left, right, beta, out, choose_method(scheme, left, right), 1, None)
+
+    def multiply(alpha: Any, a: Matrix, lower: bool, hermitian: bool, b: Matrix, beta: Any, c: Matrix) -> None:
+        flips = not has_contiguous_rows(c)
+        out = op(c, flips, False)
+        if min(c.rows, c.cols) <= SKINNY or not has_contiguous_rows(out):
+            return gemm(alpha, _expand(a, lower, hermitian, 0, a.rows), b, beta, c)
+        threads = choose_threads(scheme, out, a.cols)
+        pieces = cut(scheme, out, a.cols, c.rows * c.cols, threads)
+        workspace()
+        product = alpha, a, lower, hermitian, b, beta, c
+        return run_job(share, count_pieces(out, pieces), threads, (product, pieces, flips))
+
+    return multiply
 
 
 @generic
@@ -122,10 +158,9 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
         gemm(alpha, a, b, zero, product)
         if twice:
             mirror = moved(product, SCRATCH_BYTES // 2)
-            for j in range(0, c.cols, STRIP):
-                _mirror_strip(product, lower, hermitian, mirror, j)
-            _merge(mirror, one, product, lower, 0, c.cols)
-        _merge(product, beta, c, lower, 0, c.cols)
+            _mirror(product, lower, hermitian, mirror)
+            _merge(mirror, one, product, lower)
+        _merge(product, beta, c, lower)
 
     def add(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, bool, bool]) -> None:
         lower, twice, hermitian = flags
@@ -133,14 +168,14 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
             a, b, c, lower = transposed(b), transposed(a), transposed(c), not lower
         is_deep = c.rows * c.cols <= SPLIT_AREA and a.cols >= 2 * SPLIT_DEPTH  # gemm shares out its k
         if alpha == 0 or a.cols == 0:
-            _merge(Matrix(dtype, spill(zero), c.rows, c.cols, 0, 0, False), beta, c, lower, 0, c.cols)
-        elif is_deep or (twice and c.rows <= MIRRORED) or not has_contiguous_rows(transposed(c)):
+            _merge(Matrix(dtype, spill(zero), c.rows, c.cols, 0, 0, False), beta, c, lower)
+        elif is_deep or (twice and c.rows <= knob(6)) or not has_contiguous_rows(transposed(c)):
             by_square(alpha, a, b, beta, c, (lower, twice, hermitian))
         else:
             for _ in range(1 + twice):
                 by_tiles(alpha, a, b, beta, c, lower)
                 alpha, beta = alpha.conjugate() if hermitian else alpha, one
                 a, b = op(b, True, hermitian), op(a, True, hermitian)
-        _clear_imaginary_diagonal(c, 0, c.cols if hermitian else 0)
+        _clear_imaginary_diagonal(c, hermitian)
 
     return add

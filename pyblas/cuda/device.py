@@ -79,6 +79,13 @@ class Device(Sweeps, Measures, ColumnProducts, Updates, Solves, Triangles):
             real = c.dtype.real
             self.fill(Tensor(real, c.address + real.itemsize, (c.rows,), (c.row_stride + c.col_stride,)), 0)
 
+    def gemm_mirrored(
+        self, alpha: Any, a: Matrix, lower: bool, hermitian: bool, b: Matrix, beta: Any, c: Matrix
+    ) -> None:
+        whole = self.scratch(a.dtype, a.rows, a.cols)
+        self.expand(a, lower, hermitian, whole)
+        self.gemm(alpha, whole, b, beta, c)
+
     def block_sizes(self, a: Matrix) -> Blocks:
         """Kernels take whole triangles of c and of level 2. Panels are long, since each costs a pass over c."""
         return Blocks(vector=ANY, square=ANY, panel=4096, triangle=self.triangle_side(a))

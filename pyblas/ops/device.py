@@ -150,7 +150,7 @@ add_product, solve, add_outer = (
     _kernel(name, getattr(columns, name)) for name in ("add_product", "solve", "add_outer")
 )
 # What level 3 needs besides gemm. See `pyblas.cpu.triangles`.
-block_sizes, gemm_triangle, expand = (
-    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "expand")
+block_sizes, gemm_triangle, gemm_mirrored = (
+    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "gemm_mirrored")
 )
 apply_triangle = _kernel("apply_triangle", substitution.apply_triangle)

@@ -85,12 +85,13 @@ def symm(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any)
         device: Any, alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, lower: bool, hermitian: bool, side: int
     ) -> None:
         """Only diagonal blocks are written out whole. Each of the others serves twice where it lies."""
-        room, steps = kernels.scratch(device, dtype, min(side, a.rows), min(side, a.rows)), ceil_div(a.rows, side)
+        steps = ceil_div(a.rows, side)
         for index in range(steps):
             start, count, _, _, _, _ = solve_step(a.rows, side, index, lower)
-            square, rows = block(room, 0, 0, count, count), block(b, start, 0, count, b.cols)
-            kernels.expand(device, block(a, start, start, count, count), lower, hermitian, square)
-            kernels.gemm(device, alpha, square, rows, beta, block(c, start, 0, count, c.cols))
+            diagonal, rows = block(a, start, start, count, count), block(b, start, 0, count, b.cols)
+            kernels.gemm_mirrored(
+                device, alpha, diagonal, lower, hermitian, rows, beta, block(c, start, 0, count, c.cols)
+            )
         for index in range(steps - 1):
             _, _, source, sources, target, targets = solve_step(a.rows, side, index, lower)
             rest, n = block(a, target, source, targets, sources), c.cols

@@ -12,12 +12,12 @@ import pyblas
 from pyblas import blas, cblas
 from pyblas.core.dtypes import DType
 from pyblas.cpu.bands import LONG, NARROW, NARROW_BYTES, NARROW_SOLVE, STAGED_BYTES
-from pyblas.cpu.columns import STRIP, TRIANGLE_TASK
+from pyblas.cpu.columns import SHORT_BYTES, STRIP
 from pyblas.cpu.groups import GROUP
 from pyblas.cpu.registers import lanes_of
 from pyblas.cpu.substitution import TRIANGLE
 from pyblas.cpu.triangles import MIRRORED, PANEL, SQUARE, VECTOR_BLOCK
-from pyblas.cpu.vectors import BYTES_PER_THREAD
+from pyblas.cpu.vectors import SHARED_BYTES
 from pyblas.jit.machine import HOST
 from tests.arrays.test_levels import mirrored
 from tests.blas.test_every_routine import banded, invertible
@@ -116,9 +116,9 @@ def test_every_edge_of_a_group_and_of_a_register(rng, letter):
 def test_strips_blocks_and_shares(rng, threads, letter):
     threads(3)
     itemsize = np.dtype(LETTERS[letter]).itemsize
-    for n in around(STRIP, 2 * VECTOR_BLOCK, math.isqrt(2 * TRIANGLE_TASK // itemsize)):
+    for n in around(STRIP, 2 * VECTOR_BLOCK, math.isqrt(2 * SHARED_BYTES // itemsize)):
         check_triangle(rng, letter, n)
-    for n in around(*(math.isqrt(count * BYTES_PER_THREAD // itemsize) for count in (2, 4))):
+    for n in around(*(math.isqrt(count * SHARED_BYTES // itemsize) for count in (1, 2)), SHORT_BYTES // itemsize):
         check_updates(rng, letter, n)
 
 
@@ -177,7 +177,7 @@ def test_threads_and_alignment_change_no_bit(rng, threads, letter):
 def test_diagonal_blocks_of_level_3(rng, letter):
     lanes = lanes_of(DType(LETTERS[letter]))
     for n, cols in itertools.product(
-        [*range(1, 10), *around(16, TRIANGLE, SQUARE // 2, SQUARE)], around(1, lanes, 2 * lanes, 4 * lanes)
+        [*range(1, 10), *around(16, 32, MIRRORED, SQUARE, TRIANGLE, PANEL)], around(1, lanes, 3 * lanes, 5 * lanes)
     ):
         check_blocks(rng, letter, n, cols)
 

@@ -8,13 +8,15 @@ import pytest
 from numba import njit, prange
 from numpy.testing import assert_array_equal
 
+import pyblas
 from pyblas import dot, gemm, get_num_threads
 from tests.places import LAYOUTS
 from tests.reference import FLOATS, exact, normal, whole
 
 SHAPES = [
     *[(130, 150, 170), (401, 703, 905), (7, 3001, 500), (3001, 7, 500), (9, 11, 20_000), (900, 1000, 5)],
-    *[(2003, 1, 1001), (100, 1, 20_000), (3, 1, 300_000), (9001, 1, 70)],
+    *[(3001, 3, 70), (5, 6, 3000), (45, 77, 90), (900, 13, 320)],
+    *[(2003, 1, 1001), (100, 1, 20_000), (3, 1, 300_000), (9001, 1, 70), (640, 1, 640)],
 ]
 
 
@@ -36,6 +38,43 @@ def test_neither_threads_nor_alignment_change_a_bit(rng, threads, dtype, m, n, k
 def test_threads_change_no_bit_of_dot(rng, threads, shape):
     x, y = normal(rng, (2, *shape), "float64")
     assert len({threads(count) or np.array(dot(x, y)).tobytes() for count in (1, 2, 3, 16)}) == 1
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+@pytest.mark.parametrize(("n", "k"), [(45, 150), (101, 37), (530, 301)])
+@pytest.mark.parametrize("order", "CF")
+def test_threads_change_no_bit_of_level_3(rng, threads, dtype, n, k, order):
+    a, b = (normal(rng, shape, dtype).copy(order) for shape in [(n, n), (n, k)])
+    t, results = a / n + np.eye(n, dtype=dtype), set()
+    for count in (1, 2, 3, 16):
+        threads(count)
+        values = [pyblas.hemm(a, b, +b), pyblas.herk(b, +a), pyblas.syr2k(b, b[::-1], +a, lower=True)]
+        values += [pyblas.trmm(t, b, +b), pyblas.trsm(t, b, +b, lower=True)]
+        results.add(b"".join(value.tobytes() for value in values))
+    assert len(results) == 1
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_neither_alignment_nor_strides_change_a_bit_of_level_1(rng, dtype):
+    itemsize, alpha = np.dtype(dtype).itemsize, normal(rng, 1, dtype)[0]
+    for n in (5, 37, 64, 70, 333, 9001):
+        values, results = normal(rng, (2, n), dtype), set()
+        for offset, step in [*((offset, 1) for offset in range(0, 64, 4)), (1, 1), (0, 2)]:
+            x, y = np.ndarray((2, n, step), dtype, np.zeros(4 * n * itemsize + 64, "u1"), offset)[..., 0]
+            x[:], y[:] = values
+            sums = [dot(x, y, conj=True), pyblas.asum(x), pyblas.nrm2(y)]
+            pyblas.axpby(x, y, alpha, -alpha), pyblas.rot(x, y, 0.6, 0.8), pyblas.scal(x, alpha)
+            results.add((*sums, x.tobytes(), y.tobytes()))
+        assert len(results) == 1
+
+
+def test_many_short_jobs_of_changing_crews(rng, threads):
+    """Workers that come late, or that a job leaves out, must neither miss a task nor do one twice."""
+    x, y = np.ones((2, 100_000))
+    for turn in range(5000):
+        threads(2 + turn % 7)
+        pyblas.axpy(x[: 30_000 + turn % 3 * 35_000], y[: 30_000 + turn % 3 * 35_000])
+    assert_array_equal(y, np.repeat([5001, 3334, 1667], [30_000, 35_000, 35_000]))
 
 
 def test_twelve_python_threads_at_once(rng, threads):

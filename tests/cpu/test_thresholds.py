@@ -10,10 +10,10 @@ from pyblas import dot, gemm, gemv
 from pyblas.core.dtypes import DType
 from pyblas.cpu import gemm as ladder
 from pyblas.cpu.gemv import FEW_ROWS
-from pyblas.cpu.methods import SKINNY
+from pyblas.cpu.methods import FEW_LINES, LONG_LINE, SKINNY
 from pyblas.cpu.panels import line_bytes
 from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, block_depth, gemm_scheme
-from pyblas.cpu.vectors import BYTES_PER_THREAD, RUN_BYTES
+from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, RUN_BYTES, SHARED_BYTES
 from pyblas.cpu.workspace import SUMS_BYTES
 from tests.places import guarded
 from tests.reference import FLOATS, exact, whole
@@ -48,7 +48,17 @@ def test_the_rungs_of_the_ladder(rng, dtype):
             check_gemm(rng, dtype, m, n, k)
     for k, n in itertools.product(around(2 * ladder.SPLIT_DEPTH), (64, 65)):
         check_gemm(rng, dtype, ladder.SPLIT_AREA // 64, n, k)
-    check_gemm(rng, dtype, 3, 2, ladder.SPLIT_DEPTH * ladder.MOST_SPLITS - 1)
+    check_gemm(rng, dtype, 3, 2, ladder.SPLIT_DEPTH * MOST_SPLITS - 1)
+
+
+def test_thin_products(rng, dtype):
+    """Inner products, short vectors and streams, each with every count of lines."""
+    run = RUN_BYTES // np.dtype(dtype).itemsize
+    for lines in range(2, FEW_LINES + 2):
+        for m, k in [(lines, LONG_LINE), (lines + 3, LONG_LINE - 1), (SKINNY + 1, run + lines), (261 + lines, 700)]:
+            check_gemm(rng, dtype, m, lines, k, ["CFC", "CCC", "FFF", "CFF"])
+            check_gemm(rng, dtype, lines, m, k, ["CFC", "FFC", "CCC"])
+        check_gemm(rng, dtype, 300 + lines, lines, 3 * lines)
 
 
 @pytest.mark.parametrize("count", [1, 3])
@@ -75,10 +85,10 @@ def test_a_strided_output_larger_than_the_workspace(rng, dtype):
 
 def test_gemv(rng, dtype):
     itemsize = np.dtype(dtype).itemsize
-    run, shared = RUN_BYTES // itemsize, 2 * BYTES_PER_THREAD // itemsize
+    run, shared = RUN_BYTES // itemsize, SHARED_BYTES // itemsize
     shapes = [*itertools.product([*range(1, 10), *around(16, 32, 64)], repeat=2)]
     shapes += [(m, n) for m in around(64, FEW_ROWS) for n in [*around(shared // m), run + 1]]
-    shapes += [(m, n) for m in around(run, RUN_BYTES // 4) for n in (3, 70)] + [(5, n) for n in around(run, 7 * run)]
+    shapes += [(m, n) for m in around(run, 2 * run, RUN_BYTES // 2) for n in (3, 70)] + [(5, n) for n in around(run, 7 * run)]
     for (m, n), order in itertools.product(shapes, "CF"):
         a, x = guarded(whole(rng, (m, n), dtype), order, True), guarded(whole(rng, n, dtype), "C", True)
         assert np.array_equal(gemv(a, x), exact(a, x)), (m, n, order)
@@ -86,7 +96,7 @@ def test_gemv(rng, dtype):
 
 def test_dot(rng, dtype):
     itemsize = np.dtype(dtype).itemsize
-    for n in [*range(1, 140), *around(RUN_BYTES // itemsize, *(BYTES_PER_THREAD * i // itemsize for i in (2, 64)))]:
+    for n in [*range(1, 140), *around(RUN_BYTES // itemsize, *(BYTES_PER_THREAD * i // itemsize for i in (6, 64)))]:
         x, y = guarded(whole(rng, n, dtype), "C", True), guarded(whole(rng, n, dtype), "C", n % 2)
         assert dot(x, y) == exact(x, y)
         assert dot(x[::-1], y) == exact(x[::-1], y)
