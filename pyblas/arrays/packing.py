@@ -42,7 +42,7 @@ class Packed(PackedMatrix):
         return np.asarray(_unpack(self), dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pack, (np.asarray(self),)  # another processor has other panels
+        return pack, (np.asarray(self),)  # another processor has other panels. Stored pickles name `pack` here
 
 
 def pack(b: Any, trans: bool | str = False) -> Packed | PackedOnGpu:

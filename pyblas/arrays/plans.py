@@ -1,9 +1,12 @@
 """Products that are compiled for one shape."""
 
+import warnings
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import Any
 
+from pyblas.arrays import descriptions
 from pyblas.arrays import products as unplanned
 from pyblas.arrays.arguments import (
     ADJOINT,
@@ -32,12 +35,17 @@ from pyblas.routines.tensors import is_on_gpu
 
 
 def _matcher(form: Form, name: str) -> Code:
-    """`match(x)`: x, which must have that form. From then on, its shape and strides are constants."""
+    """`match(x)`: x, which must have that form. Unless it is packed, its shape and strides are then constants."""
     _, shape, strides = form
     rows_count, cols_count = (extent > 1 and min(shape) > 0 for extent in shape)
 
-    def match(x: Array) -> Array:
+    @jit
+    def match_shape(x: Array) -> Array:
         require(x.shape == shape, "{} has shape {}, but the plan is for {}", x.name, x.shape, shape)
+        return x
+
+    def match(x: Array) -> Array:
+        match_shape(x)
         differs = (rows_count and x.strides[0] != strides[0]) or (cols_count and x.strides[1] != strides[1])
         require(not differs, "{} has strides {}, but the plan is for {}", x.name, x.strides, strides)
         return Array(x.dtype, x.address, shape, strides, x.writable, x.name, x.owner, x.device)
@@ -46,7 +54,7 @@ def _matcher(form: Form, name: str) -> Code:
     def matched(x: Spec | None) -> Code:
         if x is not None and x.dtype != form.dtype:
             raise Refusal(TypeError, f"{name} has dtype {x.dtype}, but the plan is for {form.dtype}")
-        return (lambda x: None) if x is None else match
+        return (lambda x: None) if x is None else match_shape if x.dtype.packed else match
 
     return matched
 
@@ -89,7 +97,7 @@ class Plan(Routine):
         return _planner(self.recipe).assembly(self.recipe)
 
     def __reduce__(self) -> Any:
-        return _plan_for, (self.recipe,)
+        return restore, (descriptions.describe(self.recipe),)
 
     def __repr__(self) -> str:
         return f"<plan for {self.recipe}>"
@@ -100,6 +108,18 @@ def _plan_for(recipe: Recipe) -> Plan:
     made = Plan(INTERFACE, _front_end(recipe), "plan", None)
     made.recipe = recipe
     return made
+
+
+def restore(description: dict[str, Any]) -> Plan:
+    """The plan that was pickled, perhaps on another processor. Stored pickles name this function, so it must stay."""
+    recipe = descriptions.recipe_for(description)
+    if recipe.gpu < 0 and recipe.tiling != Tiling():
+        try:
+            host.route(recipe)
+        except Refusal as refusal:
+            warnings.warn(f"plan: using the default tiling, since {refusal}", RuntimeWarning, stacklevel=2)
+            recipe = replace(recipe, tiling=Tiling())
+    return _plan_for(recipe)
 
 
 _GEMM = INTERFACE.routine(unplanned.gemm)  # for its kinds of parameter
@@ -144,7 +164,7 @@ def plan(
     """Compile `gemm` for the shapes, strides and dtypes of these operands, which are neither read nor written.
 
     The result is called as `p(a, b, c=None, alpha=1, beta=0)`, and refuses operands that differ. It has
-    `tiling`, and `assembly()` gives its machine code as text.
+    `tiling`, and `assembly()` gives its machine code as text. It pickles as a description, without that code.
 
     Raises what `gemm` would for these operands, and ValueError, with the reason, for a tiling that cannot run.
 

@@ -11,7 +11,7 @@ from numba.extending import NativeValue, models, register_model, typeof_impl, un
 
 from pyblas.core.dtypes import NAMES, DType
 from pyblas.core.plans import Form
-from pyblas.core.views import Array, Shape
+from pyblas.core.views import Array, Shape, dense_strides
 from pyblas.jit.function import Call, Code, describe, jit, primitive
 from pyblas.jit.system import WORD, address_of, spill, word, words
 from pyblas.routines import objects as py
@@ -35,21 +35,16 @@ class PackedMatrix(_Recorded):
     def __init__(self, storage: Any, view: Sequence[int]) -> None:
         self._storage, self._record = storage, np.array(view, np.intp).tobytes()
 
-    def _words(self, start: int) -> tuple[int, int]:
-        record = memoryview(self._record).cast("q")
-        return record[start], record[start + 1]
+    def _word(self, index: int) -> int:
+        return memoryview(self._record).cast("q")[index]
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        return np.dtype(NAMES[self._words(_DTYPE)[0]])
+        return np.dtype(NAMES[self._word(_DTYPE)])
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self._words(_ROWS)
-
-    @property
-    def _strides(self) -> tuple[int, int]:
-        return self._words(_ROW_STRIDE)
+        return self._word(_ROWS), self._word(_COLS)
 
     @property
     def nbytes(self) -> int:
@@ -140,7 +135,8 @@ class Packable(Operand):
 
     def form(self, plain: Any) -> Form:
         if isinstance(plain, PackedMatrix):
-            return Form(DType(plain.dtype.name).as_packed, plain.shape, plain._strides)
+            dtype = DType(plain.dtype.name).as_packed  # its true strides depend on the processor, and a form must not
+            return Form(dtype, plain.shape, dense_strides(plain.shape, dtype.itemsize, False))
         return super().form(plain)
 
     def reader(self, view_type: types.Type) -> Code:
