@@ -150,7 +150,7 @@ def main():
     if not (prompt and 0 < options.tokens <= config["n_positions"] - len(prompt)):
         parser.error(f"it takes a prompt, and from 1 token to as many as make {config['n_positions']} with it")
     threadpool_limits(pyblas.get_num_threads())
-    kernels = ", ".join({library.get("architecture", "") for library in threadpool_info()})
+    kernels = ", ".join({library["architecture"] for library in threadpool_info() if "architecture" in library})
     print(f"{options.model} on {pyblas.get_num_threads()} threads; NumPy's kernels: {kernels}")
 
     results = {}

@@ -93,7 +93,8 @@ def main():
     words, vectors = load(parser.parse_args().model)
     integers, factors = quantise(vectors)
     print(f"{len(words)} words of {vectors.shape[1]} dimensions, on {pyblas.get_num_threads()} threads")
-    print("SciPy's kernels:", *{library.get("architecture", "") for library in threadpool_info()}, "\n")
+    kernels = {library["architecture"] for library in threadpool_info() if "architecture" in library}
+    print("SciPy's kernels:", *kernels, "\n")
 
     with threadpool_limits(pyblas.get_num_threads()):
         expected, reference, peer = search(vectors, "SciPy")

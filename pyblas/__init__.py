@@ -12,12 +12,15 @@ from pyblas.arrays import products as _products
 from pyblas.arrays import quantised as _quantised
 from pyblas.arrays import settings as _settings
 from pyblas.arrays import stacks as _stacks
-from pyblas.arrays import threads as _threads
+from pyblas.arrays import threadpools as _threadpools
 from pyblas.arrays import vectors as _vectors
 from pyblas.arrays.arguments import INTERFACE as _INTERFACE
 from pyblas.arrays.packing import pack
 from pyblas.arrays.plans import plan
+from pyblas.arrays.threads import get_num_threads, set_num_threads
+from pyblas.commands.info import show_config
 from pyblas.core.plans import Tiling
+from pyblas.core.version import __version__ as __version__
 from pyblas.routines.profiling import profile
 
 _routine = _INTERFACE.routine
@@ -55,9 +58,9 @@ syr2k = _routine(_level3.syr2k)
 her2k = _routine(_level3.her2k)
 trmm = _routine(_level3.trmm)
 trsm = _routine(_level3.trsm)
-set_num_threads = _routine(_threads.set_num_threads)
-get_num_threads = _routine(_threads.get_num_threads)
 set_float32_split = _routine(_settings.set_float32_split)
+
+_threadpools.register()
 
 __all__ = [
     "Tiling",
@@ -91,6 +94,7 @@ __all__ = [
     "scal",
     "set_float32_split",
     "set_num_threads",
+    "show_config",
     "swap",
     "symm",
     "symv",

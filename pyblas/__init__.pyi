@@ -5,8 +5,21 @@ from pyblas import blas as blas
 from pyblas import cblas as cblas
 from pyblas.arrays.packing import pack as pack
 from pyblas.arrays.plans import plan as plan
+from pyblas.commands.info import show_config as show_config
 from pyblas.core.plans import Tiling as Tiling
 from pyblas.routines.profiling import profile as profile
+
+__version__: str
+
+def get_num_threads() -> Any:
+    """Return the most threads that pyblas keeps busy.
+    """
+
+def set_num_threads(n: int) -> Any:
+    """Let pyblas keep at most n threads busy, in the whole process. No result depends on n.
+
+    Raises ValueError unless n is from 1 to 1024.
+    """
 
 def gemm(a: Any, b: Any, c: Any = None, alpha: complex = 1, beta: complex = 0, trans_a: bool | str = False, trans_b: bool | str = False) -> Any:
     """Return c = alpha * op(a) @ op(b) + beta * c, updating c in place if it is given.
@@ -271,16 +284,6 @@ def trsm(a: Any, b: Any, out: Any = None, alpha: complex = 1, side: str = 'left'
 
     Raises ValueError for shapes that do not match, a bad flag, or an output that cannot be written;
     and TypeError for an unsupported dtype, or an output whose dtype cannot hold the result.
-    """
-
-def set_num_threads(n: int) -> Any:
-    """Let pyblas keep at most n threads busy, in the whole process. No result depends on n.
-
-    Raises ValueError unless n is from 1 to 1024.
-    """
-
-def get_num_threads() -> Any:
-    """Return the most threads that pyblas keeps busy.
     """
 
 def set_float32_split(enabled: bool) -> Any:

@@ -33,6 +33,7 @@ def stub(module):
         if isinstance(value, type | FunctionType) and name[0] != "_" and value is not Interface
     )
     lines += [*imports, ""] if imports else []
+    lines += ["__version__: str", ""] * (module is pyblas)
     for name, value in vars(module).items():
         if isinstance(value, Routine):
             lines.append(

@@ -1,11 +1,12 @@
 """The thread limit."""
 
-from pyblas.arrays.arguments import Count
+from pyblas.arrays.arguments import INTERFACE, Count
 from pyblas.cpu import team
 from pyblas.jit.errors import require
 from pyblas.jit.function import jit
 
 
+@INTERFACE.routine
 @jit
 def set_num_threads(n: Count) -> None:
     """Let pyblas keep at most n threads busy, in the whole process. No result depends on n.
@@ -16,6 +17,7 @@ def set_num_threads(n: Count) -> None:
     team.set_limit(n)
 
 
+@INTERFACE.routine
 @jit
 def get_num_threads() -> int:
     """Return the most threads that pyblas keeps busy."""
