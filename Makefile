@@ -2,16 +2,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-huge lint stubs
+.PHONY: run test test-huge test-install lint stubs
 
-run: .venv/has-bench
+run: .venv/has-peer
 	$(BIN)/python -m bench tour
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses auto --quiet -m 'not huge'
+	$(BIN)/pytest --numprocesses auto --quiet -m 'not huge and not install'
 
 test-huge: .venv/has-test
 	$(BIN)/pytest --quiet -m huge
+
+test-install: .venv/has-test
+	$(BIN)/pytest --numprocesses auto --quiet -m install
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .
