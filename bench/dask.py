@@ -1,17 +1,14 @@
 """`pyblas.dask.matmul` beside `dask.array.matmul`, on a local cluster with one process per thread."""
 
-import timeit
-
 import dask.array as da
 import numpy as np
 from distributed import Client, LocalCluster, wait
 
 import pyblas
 import pyblas.dask
-from bench.timing import Case, row
+from bench.timing import Case, row, time_all
 
 MEMORY_LIMIT = 1.5e9  # bytes per worker
-ROUNDS = 3
 
 
 def _operand(seed, shape, chunks, dtype):
@@ -54,6 +51,6 @@ def run(options):
         with LocalCluster(n_workers=workers, threads_per_worker=1, **settings) as cluster, Client(cluster):
             for make, dtype in map(CASES.get, filter(options.only.search, CASES)):
                 case = make(dtype)
-                assert np.array_equal(case.ours(), case.peer()), f"{case.label}: the results differ"
-                rounds = [[timeit.timeit(call, number=1) for call in (case.ours, case.peer)] for _ in range(ROUNDS)]
-                print(row(case, *np.min(rounds, axis=0)), flush=True)
+                case.check()
+                [times] = time_all([case])
+                print(row(case, **times), flush=True)

@@ -15,10 +15,10 @@ from pyblas.arrays import stacks as _stacks
 from pyblas.arrays import threadpools as _threadpools
 from pyblas.arrays import vectors as _vectors
 from pyblas.arrays.arguments import INTERFACE as _INTERFACE
+from pyblas.arrays.config import show_config
 from pyblas.arrays.packing import pack
 from pyblas.arrays.plans import plan
 from pyblas.arrays.threads import get_num_threads, set_num_threads
-from pyblas.commands.info import show_config
 from pyblas.core.plans import Tiling
 from pyblas.core.version import __version__ as __version__
 from pyblas.routines.profiling import profile

@@ -3,9 +3,9 @@ from typing import Any
 
 from pyblas import blas as blas
 from pyblas import cblas as cblas
+from pyblas.arrays.config import show_config as show_config
 from pyblas.arrays.packing import pack as pack
 from pyblas.arrays.plans import plan as plan
-from pyblas.commands.info import show_config as show_config
 from pyblas.core.plans import Tiling as Tiling
 from pyblas.routines.profiling import profile as profile
 

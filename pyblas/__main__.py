@@ -2,8 +2,8 @@
 
 import argparse
 
+from pyblas.arrays.config import show_config
 from pyblas.commands.bench import bench
-from pyblas.commands.info import show_config
 from pyblas.commands.warm import GROUPS, warm
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 import pyblas
 from pyblas.arrays.arguments import check_output_type
+from pyblas.arrays.packing import Packed
 from pyblas.core.dtypes import INT32, INT64, DType, named, output_types
 from pyblas.core.views import Tensor
 from pyblas.jit.errors import Refusal, require
@@ -64,7 +65,7 @@ def matmul(a: Any, b: Any, dtype: Any = None) -> da.Array:
     >>> matmul(numpy.int8([[100, 100]]), numpy.int8([100, 100])).compute()
     array([20000], dtype=int32)
     """
-    a, b = da.asarray(a), da.asarray(b)
+    a, b = da.asarray(a), da.asarray(np.asarray(b) if isinstance(b, Packed) else b)  # panels cannot be sliced
     try:
         _check_shapes(a, b)
         sums, output = _types(a, b, dtype)

@@ -4,6 +4,7 @@ import dask.array as da
 import ml_dtypes
 import numpy as np
 import pytest
+from dask.base import tokenize
 from distributed import Client, LocalCluster
 from numpy.testing import assert_array_equal
 
@@ -98,6 +99,21 @@ def test_it_is_lazy_and_writes_no_block():
     assert not calls
     assert_array_equal(computed(product), np.full((2, 2), 8))
     assert (kept == 1).all()
+
+
+def test_a_list_and_a_packed_matrix_are_operands():
+    assert computed(matmul([1.0, 2.0], pyblas.pack([[3.0], [4.0]]))) == [11]
+
+
+def test_routines_and_plans_can_be_mapped_over_blocks(rng):
+    a, b = whole(rng, (8, 4), "float64"), whole(rng, (4, 4), "float64")
+    blocks, packed = da.from_array(a, (2, 4)), pyblas.pack(b)
+    callables = [pyblas.gemm, pyblas.plan(a[:2], packed), pyblas.plan(a, b), pyblas.blas.sgemm, pyblas.blas.dgemm]
+    tokens = list(map(tokenize, callables))
+    for product in callables[:2]:
+        assert_array_equal(computed(blocks.map_blocks(product, packed, dtype=float)), a @ b)
+    assert list(map(tokenize, callables)) == tokens
+    assert len(set(tokens)) == len(tokens)
 
 
 @pytest.mark.huge

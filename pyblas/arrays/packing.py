@@ -48,8 +48,8 @@ class Packed(PackedMatrix):
 def pack(b: Any, trans: bool | str = False) -> Packed | PackedOnGpu:
     """Return a copy of op(b) in the order that the kernels read, to stand for b in many products.
 
-    `gemm`, `qgemm`, `matmul` and `plan` take it. It has `shape`, `dtype` and `nbytes`, and it pickles as
-    its plain matrix, which `numpy.asarray` gives back.
+    `gemm`, `qgemm`, `matmul` and `plan` take it. It has `shape`, `ndim`, `dtype` and `nbytes`, and it pickles
+    as its plain matrix, which `numpy.asarray` gives back.
 
     Raises ValueError for a b that is not a matrix or a bad flag, and TypeError for an unsupported dtype.
 

@@ -1,1 +1,1 @@
-"""The commands of `python -m pyblas`."""
+"""The longer commands of `python -m pyblas`."""

@@ -31,6 +31,7 @@ class PackedMatrix(_Recorded):
     """A matrix that lies in the array `storage`. `view` is its place in NAMES, address, shape and strides."""
 
     __slots__ = ("__weakref__", "_storage")
+    ndim = 2
 
     def __init__(self, storage: Any, view: Sequence[int]) -> None:
         self._storage, self._record = storage, np.array(view, np.intp).tobytes()
@@ -57,7 +58,7 @@ class PackedMatrix(_Recorded):
 class PackedOnGpu:
     """A matrix on a GPU, as an `array` of its `library` in the layout that the kernels read fastest."""
 
-    is_cuda = True
+    is_cuda, ndim = True, 2
     __array_ufunc__ = None
 
     def __init__(self, storage: Any, shape: Shape, strides: Shape) -> None:

@@ -59,6 +59,11 @@ class Routine(partial[Any]):
     def __repr__(self) -> str:
         return f"<routine {self.__module__}.{self.__name__}>"
 
+    @property
+    def func(self) -> Code:
+        """For libraries that look inside a `partial`, as Dask does to name a task. The true target keeps changing."""
+        return lambda *args, **keywords: self(*args, **keywords)  # noqa: PLW0108 (a method would lead back here)
+
     @cached_property
     def _numba_type_(self) -> RoutineType:
         return RoutineType(self)
@@ -94,7 +99,7 @@ class Routine(partial[Any]):
         tokens = tuple(kind.token(value) for kind, value in plain)
         if (views, tokens) not in self._entries:
             with global_compiler_lock:
-                entry = native_entry(self.__name__, self.body, self.kinds, views, tokens, self.func)
+                entry = native_entry(self.__name__, self.body, self.kinds, views, tokens, super().func)
                 self._entries[views, tokens] = entry
                 self._retarget(entry)
         return self._entries[views, tokens]
