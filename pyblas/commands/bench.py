@@ -47,8 +47,8 @@ def bench() -> None:
     """Check some products against NumPy's, and time both. It exits with an error if a result differs."""
     rng, threads = np.random.default_rng(0), pyblas.get_num_threads()
     peers = [pool for pool in threadpool_info() if pool["user_api"] == "blas" and pool["internal_api"] != "pyblas"]
-    named = "".join(f", {pool['internal_api']} {pool['version']}" for pool in peers)
-    print(f"pyblas {pyblas.__version__} beside NumPy {np.__version__}{named}, on {threads} thread(s)")
+    facts = [str(pool[key]) for pool in peers for key in ("internal_api", "version", "architecture") if key in pool]
+    print(f"pyblas {pyblas.__version__} beside NumPy {np.__version__} ({' '.join(facts)}), on {threads} thread(s)")
     print("The first use of each dtype compiles its kernels, which takes several seconds.\n")
     print(f"{'':46}{'pyblas':>12}{'NumPy':>12}{'GFLOP/s':>9}{'ratio':>8}")
     with threadpool_limits(threads, "blas"):
