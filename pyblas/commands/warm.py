@@ -58,7 +58,7 @@ def _products(a: np.ndarray, b: np.ndarray) -> None:
     stacks = [[np.stack([x[:side, :side]] * 2) for x in (a, b)] for side in (SMALL, LARGE)]
     packed = pyblas.pack(b)
     calls: list[tuple[Any, ...]] = [
-        *((pyblas.gemm, a, factor) for factor in (b, b[:, :1], packed)),
+        *((pyblas.gemm, a, factor) for factor in (b, packed)),
         *((pyblas.matmul, a, factor) for factor in (b, b[0], packed)),
         *((pyblas.matmul, *stack) for stack in stacks),
         (pyblas.matmul, a[np.newaxis], b),
@@ -69,6 +69,9 @@ def _products(a: np.ndarray, b: np.ndarray) -> None:
     for routine, *factors in calls:
         routine(*factors, routine(*factors))
     pyblas.dot(a[0], b[0])
+    for left, right, cols in product((a, a.T), (b, b.T), (1, 2, SMALL, 4 * SMALL)):
+        pyblas.gemm(left, right[:, :cols])
+        pyblas.gemm(left[:, :SMALL], right[:SMALL, :cols])
 
 
 def _float_kernels(letter: str) -> None:
