@@ -79,10 +79,10 @@ def gemv(
 
     Raises ValueError for a bad flag, a zero increment, or a vector that is too short.
     """
-    matrix = operand(a, trans, "trans")
-    factor = run(x, matrix.cols, offx, incx)
-    out: Array = _result(a, y, overwrite_y, matrix.rows, offy, incy)
-    products.gemv(a.device, alpha, matrix, factor, kept(beta, y), run(out, matrix.rows, offy, incy))
+    left = operand(a, trans, "trans")
+    factor = run(x, left.cols, offx, incx)
+    out: Array = _result(a, y, overwrite_y, left.rows, offy, incy)
+    products.gemv(a.device, alpha, left, factor, kept(beta, y), run(out, left.rows, offy, incy))
     return out
 
 

@@ -12,14 +12,14 @@ from pyblas.core.dtypes import DType
 from pyblas.core.views import Shape
 from pyblas.jit.constants import ConstantType
 from pyblas.jit.function import Call, Code, Context, primitive, primitive_for, text
-from pyblas.jit.system import WORD, address_of, call_address, word
+from pyblas.jit.system import WORD, address_of_variable, call_address, word
 
 START, WORK, KERNEL, STOP = range(4)
 MOST_AXES = 4
 
 # The address of `listen(event, address of its words)`, or 0. Strings are C strings that last for ever.
 listener = ctypes.c_ssize_t()
-_listener = address_of("pyblas.listener", ctypes.addressof(listener))
+_listener = address_of_variable("pyblas.listener", listener)
 
 
 class Work(NamedTuple):

@@ -2,7 +2,7 @@
 
 import ctypes
 
-from pyblas.jit.system import address_of
+from pyblas.jit.system import address_of_variable
 
 splits_float32 = ctypes.c_int64(True)
-splits_float32_address = address_of("pyblas.splits_float32", ctypes.addressof(splits_float32))
+splits_float32_address = address_of_variable("pyblas.splits_float32", splits_float32)

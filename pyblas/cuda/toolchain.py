@@ -13,9 +13,9 @@ from unittest import mock
 
 import numpy as np
 from numba import types
-from numba.core.compiler_lock import global_compiler_lock
 
 from pyblas.jit.function import Code, Jit
+from pyblas.jit.lock import compiling
 
 vars(np).setdefault("row_stack", np.vstack)  # NumPy 2.5 removed it, and numba-cuda 0.30 overloads it
 
@@ -108,7 +108,7 @@ def _assembled(ptx: str, command: list[str]) -> Binary:
         return Binary(re.findall(r"\.entry (\w+)", ptx)[0], ptx, cubin.read_bytes(), registers, stack, done.stderr)
 
 
-@global_compiler_lock
+@compiling()
 def build(kernel: Code, args: Sequence[types.Type], launch: Launch, target: Target) -> Binary:
     if not (ptxas := find_nvidia_binary_utility("ptxas") or shutil.which("ptxas")):
         raise ImportError(f"ptxas is missing. {_MISSING}")

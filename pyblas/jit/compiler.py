@@ -15,10 +15,10 @@ from numba import types
 from numba.core import compiler, config
 from numba.core import typed_passes as typed
 from numba.core import untyped_passes as untyped
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 
+from pyblas.jit.lock import compiling
 from pyblas.jit.machine import Machine
 
 Types = tuple[types.Type, ...]
@@ -88,7 +88,7 @@ class Unit:
 
 
 @cache
-@global_compiler_lock
+@compiling()
 def lower(function: Callable[..., Any], args: Types, inline: bool = True) -> Unit:
     """Type `function` for `args` and lower it."""
     # NUMBA_DISABLE_JIT is for debugging users' code; it would break Numba's own `min` and `abs`.

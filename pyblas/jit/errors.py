@@ -1,7 +1,6 @@
 """Failing a check, with the same message from compiled code and from Python."""
 
 import ctypes
-import threading
 from typing import Any
 
 from llvmlite import ir
@@ -9,25 +8,14 @@ from numba import types
 from numba.core import cgutils
 
 from pyblas.jit.compiler import Types
-from pyblas.jit.function import (
-    Call,
-    Code,
-    Context,
-    Handle,
-    describe,
-    primitive,
-    primitive_for,
-    runtime_types,
-    text,
-)
-from pyblas.jit.system import call_c
+from pyblas.jit.function import Call, Code, Context, Handle, describe, primitive, primitive_for, runtime_types, text
+from pyblas.jit.system import WORD, call_c
 
-# Compiled code fails by returning one of these codes, and a message from malloc where Numba keeps
-# its exception. Numba's own codes are 1 and below.
-BAD_VALUE, BAD_TYPE, NO_MEMORY, UNRESOLVED = 2, 3, 4, 5
+# Compiled code fails by returning one of these codes, and a message from malloc where Numba keeps its exception.
+# For RAISED, the message is a reference to what Python code raised. Numba's own codes are 1 and below.
+BAD_VALUE, BAD_TYPE, NO_MEMORY, RAISED = 2, 3, 4, 5
 EXCEPTIONS = {BAD_VALUE: ValueError, BAD_TYPE: TypeError, NO_MEMORY: MemoryError}
 MESSAGE_BYTES = 512
-pending = threading.local()  # its `error` is why a deferred call was UNRESOLVED
 
 
 class Refusal(Exception):
@@ -44,14 +32,22 @@ class Refusal(Exception):
 _free = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(("free", ctypes.CDLL(None)))
 
 
-def take_failure(code: int, message: int) -> tuple[type[Exception], str]:
-    """The class and the text of a failure in compiled code. The message is freed."""
-    if code == UNRESOLVED:
-        error = vars(pending).pop("error")
-        return type(error), str(error)
+def take_failure(routine: str, code: int, message: int) -> BaseException:
+    """The exception for a failure in compiled code. The message is freed."""
+    if code == RAISED:
+        error: BaseException = ctypes.cast(message, ctypes.py_object).value
+        ctypes.pythonapi.Py_DecRef(ctypes.py_object(error))
+        return error
     reason = ctypes.string_at(message).decode(errors="replace") if message else "internal error"
     _free(message)
-    return EXCEPTIONS.get(code, SystemError), reason
+    return Refusal(EXCEPTIONS.get(code, SystemError), reason).by(routine)
+
+
+def emit_failure(builder: ir.IRBuilder, code: int, message: ir.Value) -> None:
+    """Return from the function with that code, and the address of its message."""
+    slot = builder.function.args[1]
+    builder.store(builder.inttoptr(message, slot.type.pointee), slot)
+    builder.ret(cgutils.int32_t(code))
 
 
 def _conversion(kind: types.Type) -> str:
@@ -82,14 +78,12 @@ def _checker(code: int) -> Code:
 
         def emit(context: Context, builder: ir.IRBuilder, holds: ir.Value, _: Any, *values: Any) -> None:
             with cgutils.if_unlikely(builder, builder.not_(holds)):
-                size = cgutils.intp_t(MESSAGE_BYTES)
+                size = WORD(MESSAGE_BYTES)
                 message = builder.inttoptr(call_c(builder, "malloc", size), cgutils.voidptr_t)
                 shown = [v for pair in zip(kinds, values, strict=True) for v in _printed(builder, *pair)]
                 with builder.if_then(cgutils.is_not_null(builder, message)):
                     cgutils.snprintf(builder, message, size, pattern, *shown)
-                slot = builder.function.args[1]
-                builder.store(builder.bitcast(message, slot.type.pointee), slot)
-                builder.ret(cgutils.int32_t(code))
+                emit_failure(builder, code, builder.ptrtoint(message, WORD))
 
         return Call(types.none, (types.boolean, text, *kinds), emit)
 
@@ -118,8 +112,7 @@ def attempt(function: Handle, *args: types.Type) -> Call:
 
 def _failure(builder: ir.IRBuilder, status: Any) -> tuple[ir.Value, ir.Value]:
     """The error code and the message's address in a Numba call status. Both may be 0."""
-    word = cgutils.intp_t
-    code = builder.sext(status.code, word)
-    ours = builder.icmp_signed(">=", code, word(BAD_VALUE))
-    message = builder.select(ours, builder.ptrtoint(status.excinfoptr, word), word(0))
-    return builder.select(status.is_error, code, word(0)), message
+    code = builder.sext(status.code, WORD)
+    ours = builder.icmp_signed(">=", code, WORD(BAD_VALUE))
+    message = builder.select(ours, builder.ptrtoint(status.excinfoptr, WORD), WORD(0))
+    return builder.select(status.is_error, code, WORD(0)), message

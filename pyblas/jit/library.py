@@ -1,25 +1,17 @@
 """Separately compiled functions. Each is one cached object file, and callers find it by name."""
 
-import os
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, cast
 
 import llvmlite.binding as llvm
 from numba import types
-from numba.core.compiler_lock import global_compiler_lock
 
 from pyblas.jit import cache as disk
 from pyblas.jit.compiler import Types, Unit, link, optimise
 from pyblas.jit.function import F, Function, Subroutine, runtime_types
+from pyblas.jit.lock import compiling
 from pyblas.jit.machine import HOST, Machine
-
-# A child that is forked while another thread compiles would wait for that thread for ever.
-os.register_at_fork(
-    before=global_compiler_lock.acquire,
-    after_in_parent=global_compiler_lock.release,
-    after_in_child=global_compiler_lock.release,
-)
 
 
 class ObjectFile(NamedTuple):
@@ -63,7 +55,7 @@ def _load(name: str) -> Symbol | None:
     return _install(name, file) if file and all(map(_load, file.needs)) else None
 
 
-@global_compiler_lock
+@compiling()
 def provide(name: str, unit: Callable[[], Unit], c_abi: bool = False, unroll: bool = True) -> Symbol:
     """The symbol `name`, which is compiled from `unit()` if no cache has it."""
     if symbol := _load(name):
@@ -115,7 +107,7 @@ def exported_as_written(function: F) -> F:
     return cast(F, _export(function, unroll=False))
 
 
-@global_compiler_lock
+@compiling()
 def assembly(function: Any, args: Types, machine: Machine = HOST) -> str:
     """The machine code of a hand-vectorised function as text, for any processor that LLVM knows."""
     llvm.initialize_all_targets()

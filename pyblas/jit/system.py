@@ -17,7 +17,6 @@ from pyblas.jit.function import Call, Code, Context, Handle, jit, primitive, pri
 word = types.intp
 WORD = cgutils.intp_t
 WORD_BYTES = 8
-_keys: list[ctypes.c_size_t] = []  # compiled code reads them
 
 
 def call_c(builder: ir.IRBuilder, name: str, *args: ir.Value, returns: ir.Type = WORD) -> ir.Value:
@@ -54,12 +53,23 @@ def address_of(name: str, address: int | None = None) -> Code:
     return primitive(lambda: Call(word, (), emit))
 
 
+def address_of_object(name: str, value: object) -> Code:
+    """`address_of` a Python object. It is never freed, since daemon threads run on while the interpreter exits."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(value))
+    return address_of(name, id(value))
+
+
+def address_of_variable(name: str, variable: Any) -> Code:
+    """`address_of` the memory of a ctypes object, which is never freed either."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(variable))
+    return address_of(name, ctypes.addressof(variable))
+
+
 def thread_key(name: str) -> Code:
     """A function that gives a key for pthread_getspecific. What a thread stores there is freed when it exits."""
     libc, key = ctypes.CDLL(None), ctypes.c_size_t()
     libc.pthread_key_create(ctypes.byref(key), libc.free)
-    _keys.append(key)
-    address = address_of(name, ctypes.addressof(key))
+    address = address_of_variable(name, key)
     return jit(lambda: words(address())[0])
 
 

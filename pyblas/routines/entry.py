@@ -12,7 +12,6 @@ from typing import Any
 from numba import types
 
 from pyblas.core.events import report_start, report_stop
-from pyblas.core.views import Array
 from pyblas.jit.compiler import Types, Unit, lower
 from pyblas.jit.errors import attempt, take_failure
 from pyblas.jit.function import Code, jit, outlined
@@ -20,6 +19,7 @@ from pyblas.jit.library import provide
 from pyblas.jit.system import callback, loader, map_named, repeat, spill, stack, word, words
 from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
 from pyblas.routines import objects as py
+from pyblas.routines.operands import is_array_type
 from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind
 
 OTHERWISE, FAIL, NAMES, DEFAULTS, TOKENS = range(5)  # the constants
@@ -95,7 +95,7 @@ def _item_boxer(kind: types.Type) -> Code:
 def _boxer(result: types.Type) -> Code:
     if result == types.none:
         return jit(lambda _: _shared(py.none()))
-    if getattr(result, "instance_class", None) is Array:
+    if is_array_type(result):
         return jit(lambda array: _shared(array.owner))
     if isinstance(result, types.BaseTuple):
         box_each = map_named([_item_boxer(kind) for kind in result], [""] * len(result))
@@ -153,8 +153,7 @@ def native_entry(
     """A built-in function that runs `body` on arguments with these views, and `otherwise` on all others."""
 
     def fail(code: int, message: int) -> None:
-        kind, reason = take_failure(code, message)
-        raise kind(f"{name}: {reason}")
+        raise take_failure(name, code, message)
 
     py.learn_dtypes()
     label = f"{name}, {body.__qualname__}, from Python({', '.join(map(str, views))})"

@@ -10,7 +10,19 @@ from numpy._core._multiarray_umath import _ARRAY_API
 
 from pyblas.core.dtypes import NAMES
 from pyblas.jit.function import Code, jit, outlined
-from pyblas.jit.system import WORD_BYTES, address_of, c_function, call_address, chars, ints, loader, words
+from pyblas.jit.interpreter import return_gil, take_gil
+from pyblas.jit.system import (
+    WORD_BYTES,
+    address_of,
+    address_of_object,
+    address_of_variable,
+    c_function,
+    call_address,
+    chars,
+    ints,
+    loader,
+    words,
+)
 
 # Byte offsets. Each struct starts with an object header, whose size depends on the interpreter.
 _HEAD = object.__basicsize__
@@ -23,7 +35,7 @@ _PYARRAY_EMPTY = 184  # its place in NumPy's table of C functions
 
 
 def _constant(value: object, name: str) -> Code:
-    return address_of(f"pyblas.{name}", id(value))
+    return address_of_object(f"pyblas.{name}", value)
 
 
 none = _constant(None, "None")
@@ -44,7 +56,6 @@ as_float, real_part, imag_part = (
     c_function(name, types.float64) for name in ("PyFloat_AsDouble", "PyComplex_RealAsDouble", "PyComplex_ImagAsDouble")
 )
 release_gil, restore_gil = c_function("PyEval_SaveThread"), c_function("PyEval_RestoreThread")
-take_gil, return_gil = c_function("PyGILState_Ensure", types.int32), c_function("PyGILState_Release")
 _python_str, _compare = _constant(str, "str"), c_function("PyUnicode_Compare", types.int32)
 _is_subtype = c_function("PyType_IsSubtype", types.int32)
 
@@ -119,7 +130,7 @@ def is_array_of(instance: int, scalar_type: int, swapped: bool, ndim: int) -> bo
 _capsule_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)
 _numpy_api = address_of("pyblas.numpy", _capsule_pointer(("PyCapsule_GetPointer", ctypes.pythonapi))(_ARRAY_API, None))
 _descriptors: Any = (ctypes.py_object * len(NAMES))()
-_descriptor_table = address_of("pyblas.descriptors", ctypes.addressof(_descriptors))
+_descriptor_table = address_of_variable("pyblas.descriptors", _descriptors)
 
 
 def learn_dtypes() -> None:

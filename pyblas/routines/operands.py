@@ -31,6 +31,10 @@ def array_type(dtype: DType, ndim: int) -> types.Type:
     return types.NamedTuple([dtype._numba_type_, word, shape, shape, types.boolean, text, word, word], Array)
 
 
+def is_array_type(view: types.Type) -> bool:
+    return getattr(view, "instance_class", None) is Array
+
+
 @cache
 def _array_reader(dtype: DType, ndim: int) -> Code:
     read_shape, swapped, empty = loader(_shape_type(ndim)), dtype.swapped, (0,) * (ndim + 1)

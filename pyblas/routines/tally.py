@@ -9,8 +9,9 @@ from pyblas.core.dtypes import DType
 from pyblas.core.events import KERNEL, MOST_AXES, START, WORK, Work
 from pyblas.jit.compiler import lower
 from pyblas.jit.function import jit
+from pyblas.jit.interpreter import return_gil, take_gil
 from pyblas.jit.library import provide
-from pyblas.jit.system import WORD_BYTES, address_of, c_function, chars, spill, stack, thread_key, word, words
+from pyblas.jit.system import WORD_BYTES, address_of_object, c_function, chars, spill, stack, thread_key, word, words
 from pyblas.routines import objects as py
 
 # The words of a thread's notes on its current call. All but the last are the key of its totals.
@@ -19,7 +20,7 @@ _STARTED = _SHAPE + MOST_AXES
 _KEY = struct.Struct(f"3Pd{MOST_AXES}n")
 
 totals: dict[bytes, bytearray] = {}  # two words each: the calls, and their nanoseconds
-_totals, _notes = address_of("pyblas.totals", id(totals)), thread_key("pyblas.notes")
+_totals, _notes = address_of_object("pyblas.totals", totals), thread_key("pyblas.notes")
 _get, _set, _allocate, _clock = map(
     c_function, ("pthread_getspecific", "pthread_setspecific", "calloc", "clock_gettime")
 )
@@ -40,7 +41,7 @@ def _now() -> int:
 @jit
 def _count(notes: int, nanoseconds: int) -> None:
     """It runs no bytecode, where an interrupt would be lost."""
-    state = py.take_gil()
+    state = take_gil()
     key, fresh = _new_bytes(notes, _STARTED * WORD_BYTES), _new_bytearray(spill((0, 0)), 2 * WORD_BYTES)
     entry = _get_or_set(_totals(), key, fresh) if key and fresh else 0
     if entry:
@@ -50,7 +51,7 @@ def _count(notes: int, nanoseconds: int) -> None:
         py.clear_error()
     py.decref(key)
     py.decref(fresh)
-    py.return_gil(state)
+    return_gil(state)
 
 
 def _listen(event: int, address: int) -> int:

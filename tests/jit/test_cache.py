@@ -37,6 +37,15 @@ def test_eight_cold_starts_at_once(python, tmp_path):
     assert python(NUMBA_CACHE_DIR=cache) == "11.0 loaded"
 
 
+def test_a_warm_start_finds_a_deferred_kernel_with_no_help_from_numba(python):
+    program = """
+        import numpy as np, pyblas
+        print(pyblas.gemm(*np.ones((2, 90, 90))).min(), pyblas.jit.compiler.lower.cache_info().misses)
+    """
+    python(program)
+    assert python() == "90.0 0"
+
+
 def test_nowhere_writable(python):
     assert python(PROGRAM, NUMBA_CACHE_DIR="/dev/null/cache") == "11.0 compiled"
 
