@@ -13,8 +13,9 @@ import pytest
 
 from pyblas import blas, cblas
 from pyblas.routines.routine import Routine
+from tests.reference import whole
 from tests.stress import mistakes
-from tests.stress.calls import assert_intact
+from tests.stress.calls import assert_intact, is_same
 from tests.stress.draws import below, chance, pick, small_sizes
 from tests.stress.interfaces import LEVELLED, parameters, routines_of
 from tests.stress.products import PRODUCTS
@@ -88,6 +89,34 @@ def test_every_routine(rng, subject):
         check_legal(rng, call, respelt=2)
         check_illegal(rng, call)
         check_wild(rng, call)
+
+
+def overlapping(rng, call):
+    """The arguments, with their arrays at any places in one that is hardly longer than the longest."""
+    arrays = {name: call.arguments[name] for name in call.strides}
+    longest = max(arrays.values(), key=np.size)
+    memory = whole(rng, longest.size + 2, longest.dtype)
+    for name, a in arrays.items():
+        start = pick(rng, 0, below(rng, len(memory) - a.size))
+        part = memory[start : start + a.size][:: 1 if "cblas" in call.routine.__name__ else pick(rng, 1, 1, -1)]
+        arrays[name] = part.reshape(a.shape, order=pick(rng, "C", "F"))
+    return call.arguments | arrays
+
+
+@pytest.mark.parametrize(
+    "subject", [each for each in LEVELLED if not re.search("dot|nrm2|asum|amax|swap|rot|s8", str(each))], ids=str
+)
+def test_an_output_may_overlap_the_inputs(rng, subject):
+    """The result is that for separate copies. Solves are small and have a unit diagonal, so that they stay exact."""
+    is_solve = re.search("t[rbp]s[vm]", str(subject))
+    for _ in range(ROUNDS // 2):
+        call = subject.draw(rng, *(n % 5 if is_solve else n for n in small_sizes(rng)))
+        together, (name,) = overlapping(rng, call), call.results
+        units = {"unit": True, "diag": 132 if "cblas" in str(subject) else 1} if is_solve else {}
+        together |= {flag: value for flag, value in units.items() if flag in together}
+        apart = together | {each: together[each].copy() for each in call.strides}
+        expected, result = call.routine(**apart), call.routine(**together)
+        assert is_same(*((together[name], apart[name]) if result is None else (result, expected))), str(call)
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,11 @@ def shapes(rng, level):
     return [*small, (near(100), near(100), near(400)), tuple(map(int, rng.permutation(skinny))), (few, 9, near(4200))]
 
 
-def check(rng, subject, sizes):
+def check(rng, subject, sizes, swapped=False):
     for m, n, k in sizes:
         call = subject.draw(rng, m, n, k)
+        for name in call.strides if swapped else ():
+            call.arguments[name] = call.arguments[name].astype(call.arguments[name].dtype.newbyteorder())
         for at_end in (False, True):
             pyblas.set_num_threads(pick(rng, 1, 2, 3))
             print(call, "at the end" if at_end else "at the start", flush=True)
@@ -60,6 +62,14 @@ def test_every_routine(rng, threads, subject):
 def test_products_of_several_cache_blocks(rng, threads, subject):
     long, short = 1000 + ragged(rng, 200), 70 + ragged(rng, 30)
     check(rng, subject, [(short, long, long), (long, short, long), (long, long, 9), (5, long, long), (long, 3, long)])
+
+
+@pytest.mark.skipif(ROUNDS == 1, reason="compiles for minutes, so only long runs have it")
+@pytest.mark.parametrize(
+    "subject", [each for each in LEVELLED + PRODUCTS if re.search("^cblas_c|-complex64$|-float16$", str(each))], ids=str
+)
+def test_the_other_byte_order(rng, threads, subject):
+    check(rng, subject, shapes(rng, subject.level), swapped=True)
 
 
 @pytest.mark.parametrize("dtypes", [PLAIN[0], PLAIN[3], BYTES[0]], ids="-".join)
