@@ -18,25 +18,36 @@ def times(dtype: DType) -> Code:
     return scaler(dtype, DIALECT)
 
 
+@jit
+def _reciprocal(real: Any, imag: Any) -> Any:
+    return complex(real / (real * real + imag * imag), -imag / (real * real + imag * imag))
+
+
+@cache
+def _is_moderate(dtype: DType) -> Code:
+    """Whether a complex divisor has a reciprocal that is far from overflow and underflow, and is not real."""
+    least = np.sqrt(np.finfo(dtype.real.scalar).tiny)
+    most = 1 / least
+    return jit(lambda z: z.imag != 0 and least < z.real * z.real + z.imag * z.imag < most)
+
+
 @cache
 def inverter(dtype: DType) -> Code:
     """`invert(divisor)`: a `turn` and a real `scale`, with which x / divisor is turn * x / scale.
 
     A real divisor is the scale, so that exact quotients stay exact. No reciprocal is taken that could overflow.
     """
-    one, unit = dtype.scalar(1), dtype.real.scalar(1)
+    one, unit, is_moderate = dtype.scalar(1), dtype.real.scalar(1), _is_moderate(dtype)
     if not dtype.is_complex:
         return jit(lambda divisor: (one, divisor))
-    least = np.sqrt(np.finfo(unit).tiny)
 
     def invert(divisor: Any) -> Any:
+        if is_moderate(divisor):
+            return _reciprocal(divisor.real, divisor.imag), unit
         if divisor.imag == 0:
             return one, divisor.real
-        real, imag, scale = divisor.real, divisor.imag, unit
-        if not least < real * real + imag * imag < unit / least:
-            scale = max(abs(real), abs(imag))
-            real, imag = real / scale, imag / scale
-        return complex(real / (real * real + imag * imag), -imag / (real * real + imag * imag)), scale
+        scale = max(abs(divisor.real), abs(divisor.imag))
+        return _reciprocal(divisor.real / scale, divisor.imag / scale), scale
 
     return jit(invert)
 
@@ -46,12 +57,14 @@ def divider(dtype: DType) -> Code:
     """`divide(x, divisor)`. It never raises."""
     if not dtype.is_complex:
         return jit(lambda x, divisor: x / divisor)
-    multiply, invert = times(dtype), inverter(dtype)
+    multiply, invert, is_moderate = times(dtype), inverter(dtype), _is_moderate(dtype)
 
     def divide(x: Any, divisor: Any) -> Any:
+        if is_moderate(divisor):  # a solve then waits for no division
+            return _reciprocal(divisor.real, divisor.imag) * x
         turn, scale = invert(divisor)
         turned = multiply(turn, x)
-        return turned if scale == 1 else complex(turned.real / scale, turned.imag / scale)
+        return complex(turned.real / scale, turned.imag / scale)
 
     return jit(divide)
 

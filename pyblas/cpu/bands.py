@@ -122,7 +122,6 @@ def add_band_product(alpha: Any, a: Spec, *_: Any) -> Code:
         margin, arguments = a.below + a.above, (alpha, a, kind, x, y)
         count = max(min(a.rows, a.cols) - 2 * margin, 0) // lanes * lanes
         length = min(a.cols, a.rows + a.above) if a.flipped else min(a.rows, a.cols + a.below)
-        workspace()
         add_ends(*arguments, 0, margin)
         add_ends(*arguments, margin + count, length)
         if count:

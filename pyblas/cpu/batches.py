@@ -166,7 +166,6 @@ def _tiny_batch(alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Co
 
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
         report_kernel("tiny batch")
-        workspace()
         threads, length = _shares(count, c, a.cols, lanes)
         run_job(share, ceil_div(count, length), threads, (alpha, a, b, beta, c, count, steps, length))
 
@@ -187,7 +186,6 @@ def _any_batch(alpha: Any, a: Spec, *_: Any) -> Code:
                 gemm(alpha, moved(a, index * steps[0]), moved(b, index * steps[1]), beta, moved(c, index * steps[2]))
 
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, count: int, steps: Steps) -> None:
-        workspace()
         gemm(alpha, a, b, beta, c)  # this compiles all that the others need, which a job cannot do
         threads, length = _shares(count, c, a.cols, lanes)
         if count < 4 * threads and float(c.rows) * c.cols * a.cols > float(STEPS_PER_THREAD) * lanes * threads:

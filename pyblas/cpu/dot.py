@@ -10,7 +10,6 @@ from pyblas.cpu.elements import store
 from pyblas.cpu.inner import inner_product
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, contiguous, in_splits, run_length
-from pyblas.cpu.workspace import workspace
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 
@@ -53,7 +52,6 @@ def dots(x: Spec, y: Spec, conj: Any, out: Spec) -> Code:
                 store(out.dtype, out.address, row_offset(out.shape, out.strides, index), value)
 
     def multiply(x: Tensor, y: Tensor, conj: bool, out: Tensor) -> None:
-        workspace()
         count = size(out.shape)
         threads = threads_for(float(count) * max(x.shape[-1] * x.dtype.itemsize, 256), BYTES_PER_THREAD)
         threads = threads if count >= threads else 1  # a few long products share themselves out

@@ -119,7 +119,6 @@ def _by_pieces(total: DType, a: Spec, b: Spec, *_: Any) -> Code:
 
     def multiply(total: DType, a: Matrix, b: Matrix, c: Matrix, q: Quantisation) -> None:
         report_kernel(label)
-        workspace()
         threads = choose_threads(scheme, c, a.cols)
         pieces = cut(scheme, c, a.cols, area, threads)
         run_job(work, count_pieces(c, pieces), threads, (a, b, c, q, choose_method(scheme, a, b), pieces))

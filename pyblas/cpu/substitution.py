@@ -88,7 +88,6 @@ def apply_triangle(t: Spec, *_: Any) -> Code:
         if not lower:  # an upper triangle is a lower one, seen from its last element
             last = block(t, t.rows - 1, t.rows - 1, 1, 1).address
             t = Matrix(dtype, last, t.rows, t.rows, -t.row_stride, -t.col_stride, t.conj)
-        workspace()
         threads, vectors = choose_threads(scheme, b, t.rows), ceil_div(b.cols, lanes)
         count = ceil_div(vectors, most)
         if threads > 1:

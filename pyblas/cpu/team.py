@@ -19,7 +19,7 @@ from llvmlite import ir
 from numba import types
 
 from pyblas.cpu.knobs import knob
-from pyblas.cpu.workspace import find_workspace
+from pyblas.cpu.workspace import find_workspace, workspace
 from pyblas.jit.function import Call, Context, Handle, jit, outlined, primitive
 from pyblas.jit.library import exported
 from pyblas.jit.machine import HOST
@@ -276,6 +276,7 @@ def run_long_job(job: Any, count: int, threads: int, arguments: tuple[Any, ...],
 
     That evens out slow cores. It also moves data between caches, so it pays only where arithmetic is the cost.
     """
+    workspace()  # here, where a failure can still be reported
     _launch(_entry_point(job, arguments), spill(arguments), count, threads, helps)
 
 
@@ -283,6 +284,6 @@ def run_long_job(job: Any, count: int, threads: int, arguments: tuple[Any, ...],
 def run_job(job: Any, count: int, threads: int, arguments: tuple[Any, ...]) -> None:
     """Run `job(tasks, *arguments)` on up to `threads` threads, whose `tasks` share out range(count).
 
-    A job must not fail. Its workers have a workspace; the caller must have made sure of its own.
+    A job must not fail. Every thread that runs it has a workspace.
     """
     run_long_job(job, count, threads, arguments, False)

@@ -18,7 +18,7 @@ from pyblas.cpu.staging import copy_block
 from pyblas.cpu.substitution import TRIANGLE
 from pyblas.cpu.target import block_depth, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job
-from pyblas.cpu.workspace import SCRATCH_BYTES, scratch, workspace
+from pyblas.cpu.workspace import SCRATCH_BYTES, scratch
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import spill
@@ -133,7 +133,6 @@ def gemm_mirrored(alpha: Any, a: Spec, *_: Any) -> Code:
             return gemm(alpha, _expand(a, lower, hermitian, 0, a.rows), b, beta, c)
         threads = choose_threads(scheme, out, a.cols)
         pieces = cut(scheme, out, a.cols, c.rows * c.cols, threads)
-        workspace()
         product = alpha, a, lower, hermitian, b, beta, c
         return run_job(share, count_pieces(out, pieces), threads, (product, pieces, flips))
 

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-from numba.core.compiler_lock import global_compiler_lock
-
 from pyblas.core.dtypes import PRECISIONS, DType
 from pyblas.jit.errors import Refusal
 from pyblas.jit.function import Code
+from pyblas.jit.lock import compiling
 from pyblas.routines.entry import native_entry
 from pyblas.routines.njit import RoutineType
 from pyblas.routines.operands import Operand
@@ -98,7 +97,7 @@ class Routine(partial[Any]):
         views = tuple(kind.view_type(value) for kind, value in plain)
         tokens = tuple(kind.token(value) for kind, value in plain)
         if (views, tokens) not in self._entries:
-            with global_compiler_lock:
+            with compiling():
                 entry = native_entry(self.__name__, self.body, self.kinds, views, tokens, super().func)
                 self._entries[views, tokens] = entry
                 self._retarget(entry)

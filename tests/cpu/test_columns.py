@@ -29,7 +29,7 @@ each_letter = pytest.mark.parametrize("letter", LETTERS)
 
 
 def placed(rng, a, order="F"):
-    return guarded(a, order, rng.integers(2))
+    return guarded(a, order, rng.integers(2)) if order in "CF" else LAYOUTS[order](a)
 
 
 def within(a, below, above):
@@ -99,7 +99,11 @@ def check_blocks(rng, letter, n, cols):
             assert_array_equal(routine(stored, out, out, lower=lower, trans="C"), expected)
         assert_array_equal(pyblas.hemm(stored, x, lower=lower), mirrored(a, True) @ x)
         expected = np.where(np.isnan(a), np.nan, mirrored(a, True) + x @ x.conj().T)
-        assert_array_equal(pyblas.herk(x, placed(rng, a, order), 1, 1, lower), expected)
+        for layout in (order, "every other"):
+            assert_array_equal(pyblas.herk(x, placed(rng, a, layout), 1, 1, lower), expected)
+        y, wanted = x[::-1].copy(order), np.where(np.isnan(a), np.nan, 1)
+        expected = wanted * (x @ y.conj().T + y @ x.conj().T - mirrored(a, True))
+        assert_array_equal(pyblas.her2k(x, y, placed(rng, a, order), 1, -1, lower), expected)
 
 
 @each_letter
