@@ -25,9 +25,8 @@ def _measure(stem, n):
     call = case(stem, n, k=5 if stem == "sbmv" else n, letter="d").ours
     Path("/proc/self/clear_refs").write_text("5")  # forget the peak so far
     before = _mebibytes("VmRSS")
-    return min(timeit.repeat(call, number=1, repeat=2 if n > 5000 and stem[-1] in "mk" else 8)), _mebibytes(
-        "VmHWM"
-    ) - before
+    seconds = min(timeit.repeat(call, number=1, repeat=2 if n > 5000 and CALLS[stem][1] == 3 else 8))
+    return seconds, _mebibytes("VmHWM") - before
 
 
 def run(options):
@@ -37,6 +36,4 @@ def run(options):
         case(stem, n, letter="d").check()
         (small, _), (large, extra) = _measure(stem, n), _measure(stem, 10 * n)
         growth = large / small / 10**power
-        print(
-            f"d{stem} at {10 * n:10,}: {growth:.2f} times the time per operation at {n:,}; {extra:.0f} MiB more memory"
-        )
+        print(f"d{stem} at {10 * n:10,}: {growth:.2f} times the time per operation, {extra:.0f} MiB more memory")

@@ -14,7 +14,7 @@ from pyblas.cpu.groups import GROUP, group_at, group_visitor
 from pyblas.cpu.knobs import knob
 from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
-from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, SHARED_BYTES
+from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, PARTIALS_PER_THREAD, SHARED_BYTES
 from pyblas.cpu.workspace import SUMS_AREA, SUMS_BYTES, workspace
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit, outlined
@@ -45,9 +45,17 @@ def _reach(a: Stored, task: int, count: int) -> tuple[int, int]:
 
 
 @jit
-def _shares(a: Stored, itemsize: int) -> int:
+def _has_partials(a: Stored, kind: int) -> bool:
+    """Whether shares of the columns add to the same rows."""
+    return is_mirrored(kind) or not a.flipped
+
+
+@jit
+def _shares(a: Stored, kind: int, itemsize: int) -> int:
     """How many a triangle is cut into: a power of two, which most teams divide evenly."""
-    most, count = min(a.cols // SHARE_COLUMNS, MOST_SPLITS) if a.cols * a.rows * itemsize > 2 * SHARED_BYTES else 1, 1
+    if a.cols * a.rows * itemsize <= 2 * SHARED_BYTES:
+        return 1
+    most, count = min(a.cols // (SHARE_COLUMNS if _has_partials(a, kind) else 4 * GROUP), MOST_SPLITS), 1
     while 2 * count <= most and 2 * count * a.rows * itemsize <= SUMS_BYTES:
         count *= 2
     return count
@@ -83,10 +91,10 @@ def _shared(add: Code, dtype: DType) -> Code:
     @jit
     def in_shares(alpha: Any, a: Stored, kind: int, x: int, y: int, count: int, threads: int) -> None:
         """Shares that add to the same rows have sums of their own, all but the last."""
-        partials = workspace() + SUMS_AREA if is_mirrored(kind) or not a.flipped else 0
+        partials = workspace() + SUMS_AREA if _has_partials(a, kind) else 0
         run_job(equal_areas, count, threads, (alpha, a, kind, x, y, partials, count))
         if partials:
-            threads = min(threads, threads_for(float(count) * a.rows * itemsize, BYTES_PER_THREAD // 8))
+            threads = min(threads, threads_for(float(count) * a.rows * itemsize, PARTIALS_PER_THREAD))
             rows = round_up(ceil_div(a.rows, threads), 16)
             run_job(add_partials, ceil_div(a.rows, rows), threads, (a, y, partials, count, rows))
 
@@ -101,10 +109,10 @@ def _shared(add: Code, dtype: DType) -> Code:
             count, threads = ceil_div(a.cols, 2 * width), threads_for(work, BYTES_PER_THREAD)
             for odd in range(2):
                 run_job(alternate_strips, count, threads, (alpha, a, kind, x, y, width, odd))
-        elif a.form == BANDED or _shares(a, itemsize) == 1:
+        elif a.form == BANDED or _shares(a, kind, itemsize) == 1:
             add(alpha, a, kind, x, y, 0, a.cols)
         else:
-            in_shares(alpha, a, kind, x, y, _shares(a, itemsize), threads_for(work / 2, BYTES_PER_THREAD))
+            in_shares(alpha, a, kind, x, y, _shares(a, kind, itemsize), threads_for(work / 2, BYTES_PER_THREAD))
 
     return run
 

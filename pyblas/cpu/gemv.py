@@ -14,7 +14,15 @@ from pyblas.cpu.panels import in_place
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
-from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, RUN_BYTES, SHARED_BYTES, contiguous, run_length
+from pyblas.cpu.vectors import (
+    BYTES_PER_THREAD,
+    MOST_SPLITS,
+    PARTIALS_PER_THREAD,
+    RUN_BYTES,
+    SHARED_BYTES,
+    contiguous,
+    run_length,
+)
 from pyblas.cpu.workspace import A_AREA, B_AREA, SUMS_AREA, workspace
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
@@ -23,7 +31,9 @@ from pyblas.jit.system import repeat
 
 ROWS = 8  # real rows that share each load of x, and the sums across their lanes
 COLUMNS = 8  # columns that share each update of the sums
-FEW_ROWS = 512  # with no more than this, threads share the columns instead
+GRAIN = 8  # rows that go to one thread together
+# Threads share the columns instead if there are few rows, or if that leaves them longer runs of memory.
+FEW_ROWS, SPLIT_COLUMNS = 64, 32
 SUMS_BYTES = 32 << 10  # of the rows that are taken together, which stay in L1
 
 
@@ -136,14 +146,17 @@ def gemv(alpha: Any, a: Spec, *_: Any) -> Code:
         return update(alpha, elements(totals), beta, elements(y))
 
     @jit
+    def rows_of(a: Matrix, task: int, count: int) -> Matrix:
+        start = a.rows // GRAIN * task // count * GRAIN
+        stop = a.rows // GRAIN * (task + 1) // count * GRAIN if task + 1 < count else a.rows
+        return block(a, start, 0, stop - start, a.cols)
+
+    @jit
     def share_rows(
         tasks: Tasks, alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix, count: int, along: bool
     ) -> None:
-        grain = 64 if along else ROWS  # whole tiles, so that a row has the same kernel however many threads there are
         for task in tasks:
-            start = a.rows // grain * task // count * grain
-            stop = a.rows // grain * (task + 1) // count * grain if task + 1 < count else a.rows
-            serial(alpha, block(a, start, 0, stop - start, a.cols), x, beta, block(y, start, 0, stop - start, 1), along)
+            serial(alpha, rows_of(a, task, count), x, beta, rows_of(y, task, count), along)
 
     @jit
     def share_columns(tasks: Tasks, a: Matrix, x: Matrix, cols: int, partials: Matrix, along: bool) -> None:
@@ -151,24 +164,31 @@ def gemv(alpha: Any, a: Spec, *_: Any) -> Code:
             totals = block(partials, 0, task, a.rows, 1)
             add_runs(block(a, 0, task * cols, a.rows, cols), block(x, task * cols, 0, cols, 1), totals, along)
 
+    @jit
+    def add_partials(tasks: Tasks, alpha: Any, partials: Matrix, beta: Any, y: Matrix, count: int) -> None:
+        for task in tasks:
+            part = rows_of(partials, task, count)
+            totals = elements(dense(total, workspace() + A_AREA, part.rows, 1))
+            for split in range(part.cols):
+                update(one, elements(block(part, 0, split, part.rows, 1)), one if split else zero, totals)
+            update(alpha, totals, beta, elements(rows_of(y, task, count)))
+
     def multiply(alpha: Any, a: Matrix, x: Matrix, beta: Any, y: Matrix) -> None:
         report_kernel("gemv")
         along = a.rows > 1 and a.row_stride == itemsize and (a.col_stride != itemsize or a.cols == 1)
-        work = float(a.rows) * a.cols * itemsize
+        work, grains = float(a.rows) * a.cols * itemsize, max(a.rows // GRAIN, 1)
         if work < SHARED_BYTES and a.rows <= most_rows:
             return serial(alpha, a, x, beta, y, along)
-        threads, partials = threads_for(work, BYTES_PER_THREAD), workspace() + SUMS_AREA
-        if a.rows > (FEW_ROWS if along else FEW_ROWS // 8):
-            count = min(round_up(ceil_div(a.rows, most_rows - 128), threads), a.rows // (64 if along else ROWS))
+        threads = threads_for(work, BYTES_PER_THREAD)
+        if a.rows > (min(most_rows, 2 * a.cols) if along else FEW_ROWS):
+            count = min(round_up(ceil_div(a.rows, most_rows - 2 * GRAIN), threads), grains)
             return run_job(share_rows, count, threads, (alpha, a, x, beta, y, count, along))
-        # One thread adds up the splits, so long columns get fewer.
-        splits = min(int(work / BYTES_PER_THREAD / 2), ceil_div(a.cols, 32), 16 if a.rows > 64 else MOST_SPLITS)
+        most = MOST_SPLITS if a.rows <= FEW_ROWS or a.cols > MOST_SPLITS * 8 * SPLIT_COLUMNS else MOST_SPLITS // 4
+        splits = min(int(work / BYTES_PER_THREAD / 2), ceil_div(a.cols, SPLIT_COLUMNS), most)
         cols, pitch = round_up(ceil_div(a.cols, splits), COLUMNS), round_up(a.rows * total.itemsize, CACHE_LINE)
-        sums = Matrix(total, partials, a.rows, ceil_div(a.cols, cols), total.itemsize, pitch, False)
-        run_job(share_columns, sums.cols, threads, (a, x, cols, sums, along))
-        totals = elements(block(sums, 0, 0, a.rows, 1))
-        for split in range(1, sums.cols):
-            update(one, elements(block(sums, 0, split, a.rows, 1)), one, totals)
-        return update(alpha, totals, beta, elements(y))
+        partials = Matrix(total, workspace() + SUMS_AREA, a.rows, ceil_div(a.cols, cols), total.itemsize, pitch, False)
+        run_job(share_columns, partials.cols, threads, (a, x, cols, partials, along))
+        count = min(threads, grains, threads_for(float(partials.cols) * pitch, PARTIALS_PER_THREAD))
+        return run_job(add_partials, count, count, (alpha, partials, beta, y, count))
 
     return multiply

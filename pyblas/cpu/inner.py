@@ -111,9 +111,9 @@ def inner_product(left: DType, right: DType) -> Code:
 
 @primitive
 def _add_lines(tile: Tile, *args: types.Type) -> Call:
-    """`_add_lines(tile, a, a_stride, rows, ahead, x, x_stride, index, span)`: add a vector of each line of a times each of x.
+    """`_add_lines(tile, a, a_stride, rows, ahead, x, x_stride, index, span)`
 
-    The last of the `rows` stands in for any that are missing.
+    Add a vector of each line of a times each of x. The last of the `rows` stands in for any that are missing.
     """
     scheme = tile.scheme
 
@@ -121,11 +121,10 @@ def _add_lines(tile: Tile, *args: types.Type) -> Call:
         a, a_stride, rows, ahead, x, x_stride, index, span = values
         products, last = _Products(builder, scheme, sums, None), builder.sub(rows, WORD(1))
         numbers = [builder.select(builder.icmp_signed("<", WORD(i), rows), WORD(i), last) for i in range(scheme.rows)]
-        lines = [products.line(scheme.a, products.at(a, builder.mul(a_stride, i)), index, span) for i in numbers]
-        for i in numbers:
-            products.prefetch(
-                products.at(a, builder.mul(a_stride, i), builder.mul(index, WORD(scheme.a.itemsize)), ahead), 1
-            )
+        starts = [products.at(a, builder.mul(a_stride, i)) for i in numbers]
+        lines = [products.line(scheme.a, start, index, span) for start in starts]
+        for start in starts:
+            products.prefetch(products.at(start, builder.mul(index, WORD(scheme.a.itemsize)), ahead), 1)
         for j in range(scheme.vectors):
             factor = products.line(scheme.b, products.at(x, builder.mul(x_stride, WORD(j))), index, span)
             for i, line in enumerate(lines):

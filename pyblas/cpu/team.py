@@ -163,8 +163,8 @@ def _take_part(ticket: int, member: int) -> None:
 
 
 @jit
-def _wait(turns: int) -> None:
-    if turns < SPINS:
+def _wait(spins: bool) -> None:
+    if spins:
         _pause()
     else:
         _yield()
@@ -200,7 +200,7 @@ def _work(member: int) -> int:
                 atomic_swap(seat, ticket + DONE)
             idle = 0
         elif idle < SPINS + YIELDS:
-            _wait(idle)
+            _wait(idle < SPINS)
             idle += 1
         else:
             _sleep(member, ticket)
@@ -237,7 +237,7 @@ def _lead(function: int, arguments: int, count: int, helps: bool, size: int) -> 
         seat, waited = _state() + SEATS + member * LINE, 0
         if atomic_load(seat) > ticket or atomic_max(seat, ticket) > ticket:
             while atomic_load(seat) != ticket + DONE:
-                _wait(waited)
+                _wait(waited < 16 * SPINS)  # a core that is offered to a busy process is gone for milliseconds
                 waited += 1
 
 

@@ -14,6 +14,7 @@ from pyblas.jit.function import Code, jit
 RUN_BYTES = 16 << 10
 BYTES_PER_THREAD = 32 << 10  # about a microsecond of reading from L2, or one launch
 SHARED_BYTES = FEWEST_SHARES * BYTES_PER_THREAD  # less is never shared
+PARTIALS_PER_THREAD = 4 << 10  # as long, for sums that lie in the caches of other cores
 MOST_SPLITS = 64
 PARTIAL_BYTES = 32  # apart, so that threads seldom write to one line
 

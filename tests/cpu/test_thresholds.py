@@ -87,10 +87,9 @@ def test_gemv(rng, dtype):
     itemsize = np.dtype(dtype).itemsize
     run, shared = RUN_BYTES // itemsize, SHARED_BYTES // itemsize
     shapes = [*itertools.product([*range(1, 10), *around(16, 32, 64)], repeat=2)]
-    shapes += [(m, n) for m in around(64, FEW_ROWS) for n in [*around(shared // m), run + 1]]
-    shapes += [(m, n) for m in around(run, 2 * run, RUN_BYTES // 2) for n in (3, 70)] + [
-        (5, n) for n in around(run, 7 * run)
-    ]
+    shapes += [(m, n) for m in around(FEW_ROWS, 512) for n in [*around(shared // m, m // 2), run + 1]]
+    shapes += [(m, n) for m in around(run, 2 * run, RUN_BYTES // 2) for n in (3, 70)]
+    shapes += [(5, n) for n in around(run, 7 * run)] + [(70, 17_000)]
     for (m, n), order in itertools.product(shapes, "CF"):
         a, x = guarded(whole(rng, (m, n), dtype), order, True), guarded(whole(rng, n, dtype), "C", True)
         assert np.array_equal(gemv(a, x), exact(a, x)), (m, n, order)
