@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from pyblas.core.dtypes import scale_type
+from pyblas.core.dtypes import PRECISIONS, DType, scale_type
 from pyblas.core.rounding import output_rule
 from pyblas.core.rules import DIALECT
 from pyblas.core.views import Spec, Tensor, reversed_axes, row_offset, size
 from pyblas.cpu.elements import load, store
+from pyblas.cpu.registers import plus, read, scaled, walker, write
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported
 from pyblas.jit.system import spill
@@ -17,34 +18,57 @@ def _runs_along_first_axis(x: Tensor) -> bool:
     return x.shape[-1] == 1 or (x.shape[0] > 1 and abs(x.strides[0]) < abs(x.strides[-1]))
 
 
+def _element_loop(source: DType, target: DType) -> Code:
+    """`loop(alpha, x, x_step, beta, old, old_step, y, y_step, count)`: y from x and the old values."""
+    rule = output_rule(source, target, DIALECT)
+
+    @jit
+    def loop(alpha: Any, x: int, x_step: int, beta: Any, old: int, old_step: int, y: int, step: int, count: int) -> None:
+        for i in range(count):
+            value = rule(alpha, load(source, x, i * x_step), beta, load(target, old, i * old_step))
+            store(target, y, i * step, value)
+
+    return loop
+
+
+def _run_updater(source: DType, target: DType) -> Code:
+    """`update(alpha, x, beta, y, count)`, for contiguous runs and an alpha that is not 0."""
+    loop, zero, x_step, step = _element_loop(source, target), scale_type(target).scalar(0), source.itemsize, target.itemsize
+
+    @jit
+    def by_elements(alpha: Any, x: int, beta: Any, y: int, count: int) -> None:
+        if beta == 0:  # with constant steps, LLVM vectorises the loop
+            loop(alpha, x, x_step, zero, spill((0, 0)), 0, y, step, count)
+        else:
+            loop(alpha, x, x_step, beta, y, step, y, step, count)
+
+    if source != target or target not in PRECISIONS.values():
+        return by_elements
+
+    @jit
+    def visit(offset: int, part: int, arguments: tuple[Any, int, Any, int]) -> None:
+        alpha, x, beta, y = arguments
+        values = scaled(alpha, read(target, x + offset, part))
+        write(plus(values, scaled(beta, read(target, y + offset, part))) if beta != 0 else values, y + offset, part)
+
+    walk = walker(target, visit)
+    return jit(lambda alpha, x, beta, y, count: walk(0, count, 0, (alpha, x, beta, y)))
+
+
 @exported
 @generic
 def update(alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
     """y = alpha * x + beta * y by the output rule. An operand whose factor is 0 is not read."""
-    source, target = x.dtype, y.dtype
-    rule, zero = output_rule(source, target, DIALECT), scale_type(target).scalar(0)
-
-    @jit
-    def loop(
-        alpha: Any, x: int, x_step: int, beta: Any, old: int, old_step: int, y: int, y_step: int, count: int
-    ) -> None:
-        for i in range(count):
-            store(
-                target, y, i * y_step, rule(alpha, load(source, x, i * x_step), beta, load(target, old, i * old_step))
-            )
+    loop, update_run = _element_loop(x.dtype, y.dtype), _run_updater(x.dtype, y.dtype)
 
     def apply(alpha: Any, x: Tensor, beta: Any, y: Tensor) -> None:
         if _runs_along_first_axis(y):
             x, y = reversed_axes(x), reversed_axes(y)
         count, zeros, x_step, y_step = y.shape[-1], spill((0, 0)), x.strides[-1], y.strides[-1]
-        is_contiguous = x_step == source.itemsize and y_step == target.itemsize and alpha != 0
         for row in range(size(y.shape[:-1])):
             at, out = x.address + row_offset(y.shape, x.strides, row), y.address + row_offset(y.shape, y.strides, row)
-            # The first two are cases of the last, which LLVM can vectorise.
-            if is_contiguous and beta == 0:
-                loop(alpha, at, source.itemsize, zero, zeros, 0, out, target.itemsize, count)
-            elif is_contiguous:
-                loop(alpha, at, source.itemsize, beta, out, target.itemsize, out, target.itemsize, count)
+            if x_step == x.dtype.itemsize and y_step == y.dtype.itemsize and alpha != 0:
+                update_run(alpha, at, beta, out, count)
             else:
                 at, step = (at, x_step) if alpha != 0 else (zeros, 0)
                 old, old_step = (out, y_step) if beta != 0 else (zeros, 0)

@@ -171,7 +171,7 @@ def route(recipe: Recipe) -> Route:
         a, b, c = transposed(b), transposed(a), transposed(c)
     scheme = scheme_for(a.dtype, b.dtype, tiling)
     if is_vector:
-        found = Route(gemv, Tiling(instruction="fma"), sums_of, (a, b, False))
+        found = Route(gemv, Tiling(instruction="fma"), sums_of, (a, b, False, 0))
     elif any(is_inner):
         one = scheme.sum.scalar(1)
         found = Route(_inner_or_any, Tiling(instruction="fma"), multiply_inner, (one, a, b, one, c))
