@@ -40,7 +40,7 @@ def limited(threads):
     before = pyblas.get_num_threads()
     pyblas.set_num_threads(threads)
     with threadpool_limits(threads):
-        yield (0.22 if peers.wanted else 0.12) * (threads > 1)
+        yield (0.25 if peers.wanted else 0.17) * (threads > 1)
     pyblas.set_num_threads(before)
 
 

@@ -1,5 +1,6 @@
 """Comparing calls fairly."""
 
+import itertools
 import statistics
 import time
 import timeit
@@ -53,6 +54,13 @@ def _seconds(call):
     return min(timeit.repeat(call, repeat=3, number=number)) / number
 
 
+def _wake(calls, seconds):
+    """Threads that have just woken may share a core until the scheduler spreads them."""
+    end = time.perf_counter() + seconds
+    for call in itertools.takewhile(lambda _: time.perf_counter() < end, itertools.cycle(calls)):
+        call()
+
+
 def time_all(cases, pause=0.0, rounds=3):
     """For each case, the seconds per call of "ours", "peer" and its others: the best of alternating rounds.
 
@@ -63,6 +71,7 @@ def time_all(cases, pause=0.0, rounds=3):
     for _ in range(rounds):
         for name in dict.fromkeys(name for calls in sides for name in calls):
             time.sleep(pause)
+            _wake([calls[name] for calls in sides if name in calls], pause / 8)
             for case, calls, times in zip(cases, sides, best, strict=True):
                 if name in calls:
                     times[name] = min(times[name], _seconds(calls[name]) / (case.repeats if name == "ours" else 1))

@@ -19,5 +19,5 @@ def run(options):
         partial(case, "dot", 100, letter="d"),
     ]
     for make in makers:
-        scoreboard.measure([make], pause=0.12, verbose=True)
+        scoreboard.measure([make], pause=0.17, verbose=True)
     print("\nEvery result matched SciPy's. The ratio is SciPy's time over pyblas's; int8 is set against sgemm.")

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 from pyblas.core.dtypes import INT32
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, round_up, transposed
-from pyblas.cpu.knobs import knob
 from pyblas.cpu.microkernels import multiply_band, multiply_panels
 from pyblas.cpu.packing import pack, packed_at, shift_of
 from pyblas.cpu.panels import Panels, band_from, from_line, in_place, panels_at
@@ -137,7 +136,7 @@ def multiply_blocked(scheme: Scheme, alpha: Any, a: Spec, b: Spec, *rest: Any) -
     ) -> None:
         mc = even_share(c.rows, method.rows, mr) if method.pack_a else c.rows
         # Narrower blocks spare threads from packing the same columns, but A is read once per block.
-        nc = even_share(c.cols, min(method.cols, max(ceil_div(c.cols, threads) + nr - 1, knob(4) * nr)), nr)
+        nc = even_share(c.cols, min(method.cols, max(ceil_div(c.cols, threads) + nr - 1, 4 * nr)), nr)
         area = float(mc) * c.cols / threads
         rows = mc if threads == 1 else min(least_rows, round_up(int(area / nc / TASKS_PER_THREAD) + 1, mr))
         for i in range(0, c.rows, mc):
@@ -153,8 +152,6 @@ def multiply_blocked(scheme: Scheme, alpha: Any, a: Spec, b: Spec, *rest: Any) -
                     run_job(pack_rows, ceil_div(lines.rows, share), threads, (lines, share, panels))
                 right, scale = block(b, p, 0, method.depth, b.cols), one if p else beta
                 arguments = alpha, panels, right, scale, out, grid, method.pack_b
-                run_long_job(
-                    multiply_columns, tasks, threads, arguments, area * lines.cols > long_job * 2.0 ** (knob(2) - 19)
-                )
+                run_long_job(multiply_columns, tasks, threads, arguments, area * lines.cols > long_job)
 
     return multiply

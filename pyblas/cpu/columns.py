@@ -9,9 +9,8 @@ from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, column
 from pyblas.core.views import Matrix, Spec, ceil_div, conjugated, round_up
 from pyblas.cpu.arithmetic import element, multiply_add
 from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_band
-from pyblas.cpu.elements import load, prefetch_l1, store
+from pyblas.cpu.elements import load, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
-from pyblas.cpu.knobs import knob
 from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, PARTIALS_PER_THREAD, SHARED_BYTES
@@ -278,8 +277,7 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
 
     @jit
     def add_part(offset: int, part: int, arguments: tuple[int, Any, bool]) -> None:
-        origin, (first, u, second, v), twice, ahead = arguments
-        prefetch_l1(origin, offset + ahead)
+        origin, (first, u, second, v), twice = arguments
         entries = read(dtype, origin + offset, part)
         entries = add_times(entries, spread(dtype, first), read(dtype, u.address + offset, part), u.conj, WHOLE)
         if twice:
@@ -306,7 +304,7 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
         if run.row_stride != itemsize or run.rows <= FEW or not is_native:
             one_by_one(run, start, terms, twice)
         else:
-            walk(start, stop, skew_of(dtype, run.address), (run.address - start * itemsize, terms, twice, knob(9)))
+            walk(start, stop, skew_of(dtype, run.address), (run.address - start * itemsize, terms, twice))
 
     @jit
     def update_all(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:

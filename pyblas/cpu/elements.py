@@ -8,15 +8,10 @@ from numba import types
 from pyblas.core.dtypes import DType
 from pyblas.core.lanes import Value, lane_type, reordered
 from pyblas.core.rounding import HALVES
-from pyblas.cpu.knobs import knob
 from pyblas.cpu.simd import Simd
-from pyblas.cpu.target import CACHE_LINE
 from pyblas.jit.constants import ConstantType
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
-from pyblas.jit.machine import HOST
 from pyblas.jit.system import word
-
-L1 = HOST.l1
 
 
 @primitive
@@ -73,18 +68,3 @@ def _prefetcher(level: int) -> Code:
 
 
 prefetch_l1, prefetch_l2 = _prefetcher(1), _prefetcher(2)
-
-
-@jit
-def fetch_line(line: int, address: int, offset: int) -> None:
-    """For `repeat`: prefetch one of several lines in a row."""
-    prefetch_l1(address, offset + line * CACHE_LINE)
-
-
-@jit
-def lead(stride: int) -> int:
-    """How far ahead to prefetch a few lines that are read side by side, if the next few are `stride` bytes on.
-
-    Even from L2 it pays: Intel's cores fetch only two unaligned vectors at a time, at half the rate of aligned ones.
-    """
-    return stride if abs(stride) <= 1024 * knob(10) else knob(8)

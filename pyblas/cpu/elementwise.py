@@ -23,7 +23,9 @@ def _element_loop(source: DType, target: DType) -> Code:
     rule = output_rule(source, target, DIALECT)
 
     @jit
-    def loop(alpha: Any, x: int, x_step: int, beta: Any, old: int, old_step: int, y: int, step: int, count: int) -> None:
+    def loop(
+        alpha: Any, x: int, x_step: int, beta: Any, old: int, old_step: int, y: int, step: int, count: int
+    ) -> None:
         for i in range(count):
             value = rule(alpha, load(source, x, i * x_step), beta, load(target, old, i * old_step))
             store(target, y, i * step, value)
@@ -33,7 +35,12 @@ def _element_loop(source: DType, target: DType) -> Code:
 
 def _run_updater(source: DType, target: DType) -> Code:
     """`update(alpha, x, beta, y, count)`, for contiguous runs and an alpha that is not 0."""
-    loop, zero, x_step, step = _element_loop(source, target), scale_type(target).scalar(0), source.itemsize, target.itemsize
+    loop, zero, x_step, step = (
+        _element_loop(source, target),
+        scale_type(target).scalar(0),
+        source.itemsize,
+        target.itemsize,
+    )
 
     @jit
     def by_elements(alpha: Any, x: int, beta: Any, y: int, count: int) -> None:

@@ -7,13 +7,16 @@ from pyblas.core.dtypes import DType
 from pyblas.core.storage import Stored, column, column_steps
 from pyblas.core.views import Matrix, conjugated
 from pyblas.cpu.arithmetic import element, multiply_add
-from pyblas.cpu.elements import lead, load, prefetch_l1, store
+from pyblas.cpu.elements import load, prefetch_l1, store
 from pyblas.cpu.registers import WHOLE, add_times, between, lanes_of, read, spread, sum_of, write
+from pyblas.cpu.target import CACHE_LINE
 from pyblas.jit.function import Code, jit, outlined
+from pyblas.jit.machine import HOST
 from pyblas.jit.system import spill
 
 GROUP = 4  # complex columns take three registers each, and AVX2 has sixteen
-LEAST_LEAD = 2048  # bytes: the columns of a band are too short to hide the latency of memory
+# Short columns are prefetched a group ahead, or for a band so many bytes. The hardware follows long ones by itself.
+LEAST_LEAD, MOST_LEAD = 2048, HOST.l1 // 3
 
 Four = tuple[Any, Any, Any, Any]
 
@@ -42,7 +45,8 @@ def group_at(a: Stored, j: int, with_diagonal: bool, start: int, stop: int, way:
     top, bottom = j - a.above, j + a.below + 1
     if not with_diagonal:
         top, bottom = (j + 1, bottom) if a.below else (top, j)
-    return Group(origins, a.memory.row_stride, top, bottom, start, stop, lead(way * max(GROUP * across, LEAST_LEAD)))
+    ahead = way * max(GROUP * across, LEAST_LEAD) if GROUP * abs(across) <= MOST_LEAD else 4 * CACHE_LINE
+    return Group(origins, a.memory.row_stride, top, bottom, start, stop, ahead)
 
 
 @cache

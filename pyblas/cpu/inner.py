@@ -11,7 +11,6 @@ from numba.core import cgutils
 from pyblas.core.dtypes import DType
 from pyblas.core.lanes import I32, Value, vector_type
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense, elements, round_up, transposed
-from pyblas.cpu.elements import lead
 from pyblas.cpu.elementwise import update
 from pyblas.cpu.staging import copy_block
 from pyblas.cpu.target import TARGET, Scheme
@@ -111,27 +110,24 @@ def inner_product(left: DType, right: DType) -> Code:
 
 @primitive
 def _add_lines(tile: Tile, *args: types.Type) -> Call:
-    """`_add_lines(tile, a, a_stride, rows, ahead, x, x_stride, index, span)`
+    """`_add_lines(tile, a, a_stride, rows, x, x_stride, index, span)`
 
     Add a vector of each line of a times each of x. The last of the `rows` stands in for any that are missing.
     """
     scheme = tile.scheme
 
     def emit(context: Context, builder: ir.IRBuilder, sums: Value, *values: Value) -> Value:
-        a, a_stride, rows, ahead, x, x_stride, index, span = values
+        a, a_stride, rows, x, x_stride, index, span = values
         products, last = _Products(builder, scheme, sums, None), builder.sub(rows, WORD(1))
         numbers = [builder.select(builder.icmp_signed("<", WORD(i), rows), WORD(i), last) for i in range(scheme.rows)]
-        starts = [products.at(a, builder.mul(a_stride, i)) for i in numbers]
-        lines = [products.line(scheme.a, start, index, span) for start in starts]
-        for start in starts:
-            products.prefetch(products.at(start, builder.mul(index, WORD(scheme.a.itemsize)), ahead), 1)
+        lines = [products.line(scheme.a, products.at(a, builder.mul(a_stride, i)), index, span) for i in numbers]
         for j in range(scheme.vectors):
             factor = products.line(scheme.b, products.at(x, builder.mul(x_stride, WORD(j))), index, span)
             for i, line in enumerate(lines):
                 products.add_product(i, j, line, factor)
         return products.tile()
 
-    return Call(tile, (tile, *[word] * 7, types.unliteral(args[-1])), emit)
+    return Call(tile, (tile, *[word] * 6, types.unliteral(args[-1])), emit)
 
 
 @primitive
@@ -159,20 +155,20 @@ def line_products(scheme: Scheme) -> Code:
 
     @outlined
     def multiply(a: Matrix, x: Matrix, target: int, pitch: int) -> None:
-        height, first, ahead = min(a.rows, rows), 0, lead(rows * a.row_stride)
+        height, first = min(a.rows, rows), 0
         if a.row_stride % (lanes * aligned.itemsize) == 0 and a.cols > 4 * lanes:  # see `inner_product`
             first = -(a.address // aligned.itemsize % lanes)
         for start in range(0, a.rows, rows):
             i = min(start, a.rows - height)
             tile, index, lines = empty(), first, a.address + i * a.row_stride
             if index:
-                tile = _add_lines(tile, lines, a.row_stride, height, ahead, x.address, x.row_stride, index, (0, a.cols))
+                tile = _add_lines(tile, lines, a.row_stride, height, x.address, x.row_stride, index, (0, a.cols))
                 index += lanes
             while index + lanes <= a.cols:
-                tile = _add_lines(tile, lines, a.row_stride, height, ahead, x.address, x.row_stride, index, None)
+                tile = _add_lines(tile, lines, a.row_stride, height, x.address, x.row_stride, index, None)
                 index += lanes
             if index < a.cols:
-                tile = _add_lines(tile, lines, a.row_stride, height, ahead, x.address, x.row_stride, index, (0, a.cols))
+                tile = _add_lines(tile, lines, a.row_stride, height, x.address, x.row_stride, index, (0, a.cols))
             _store_totals(tile, a.conj, x.conj, target + i * itemsize, pitch)
 
     return multiply

@@ -15,7 +15,7 @@ from pyblas.jit.machine import HOST
 
 SKINNY = 32  # a factor that meets no more lines than this of the other is not worth packing
 FEW_LINES, LONG_LINE = 16, 256  # where inner products pay, though each ends in a sum across lanes
-STEPS_PER_THREAD = 1 << 13  # vector multiply-adds: about 1.5 microseconds, or one launch
+STEPS_PER_THREAD = 3 << 10  # vector multiply-adds: about half a microsecond
 LONGEST_PANEL = 256 << 10  # bytes of a B that is packed ahead, which a few rows of A read from end to end
 
 
@@ -98,9 +98,9 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
 
     def choose(scheme: Scheme, a: Matrix, b: Matrix) -> Method:
         m, n, k = a.rows, b.cols, a.cols
-        depth = even_share(k, deepest * knob(5) // 8, multiple)
+        depth = even_share(k, deepest, multiple)
         b_in_place = has_contiguous_rows(b) and (
-            m <= SKINNY or abs(b.row_stride) * k <= (l1 // 2 if m > knob(3) else l2 // 4)
+            m <= SKINNY or abs(b.row_stride) * k <= (l1 // 2 if m > 4 * SKINNY else l2 // 4)
         )
         if has_contiguous_rows(a):
             if n <= SKINNY:  # long runs of A, for the prefetchers
@@ -123,9 +123,7 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
 def choose_threads(scheme: Scheme, *_: Any) -> Code:
     """`choose_threads(scheme, c, k)`. A thin dimension still costs a pass over memory."""
     nr, per_thread = scheme.cols, float(STEPS_PER_THREAD * scheme.lanes * scheme.group // scheme.parts)
-    return lambda scheme, c, k: threads_for(
-        float(max(c.rows, 8)) * max(c.cols, nr) * max(k, 8), per_thread * knob(1) / 8
-    )
+    return lambda scheme, c, k: threads_for(float(max(c.rows, 8)) * max(c.cols, nr) * max(k, 8), per_thread)
 
 
 @generic
@@ -133,18 +131,25 @@ def cut(scheme: Scheme, *_: Any) -> Code:
     """`cut(scheme, c, k, area, threads)`: pieces of whole tiles, each of up to `area` elements."""
     mr, nr = scheme.rows, scheme.cols
 
-    def halve(scheme: Scheme, c: Matrix, k: int, area: int, threads: int) -> Pieces:
+    @jit
+    def piece(c: Matrix, down: int, across: int) -> tuple[int, int]:
+        return min(c.rows, ceil_div(c.rows, down * mr) * mr), min(c.cols, ceil_div(c.cols, across * nr) * nr)
+
+    def divide(scheme: Scheme, c: Matrix, k: int, area: int, threads: int) -> Pieces:
         rows, cols, down, across = c.rows, c.cols, 1, 1
-        while (rows * cols > area or down * across < threads) and (rows > mr or cols > nr):
+        for trial in range(1, min(threads, ceil_div(c.cols, nr)) + 1 if threads > 1 else 0):
+            height, width = piece(c, threads // trial, trial)
+            if height * width + knob(2) * (height + width) < rows * cols + knob(2) * (rows + cols):
+                rows, cols, down, across = height, width, threads // trial, trial
+        while rows * cols > area and (rows > mr or cols > nr):
             if cols <= nr or rows > max(cols, mr):
                 down *= 2
             else:
                 across *= 2
-            rows = min(c.rows, ceil_div(c.rows, down * mr) * mr)
-            cols = min(c.cols, ceil_div(c.cols, across * nr) * nr)
+            rows, cols = piece(c, down, across)
         return Pieces(rows, cols, k)
 
-    return halve
+    return divide
 
 
 @jit

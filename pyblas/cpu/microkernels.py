@@ -6,7 +6,7 @@ from typing import Any
 
 from pyblas.core.views import Matrix, block, ceil_div, moved
 from pyblas.cpu.amx import tile_multiplier
-from pyblas.cpu.elements import fetch_line, prefetch_l1, prefetch_l2
+from pyblas.cpu.elements import prefetch_l1, prefetch_l2
 from pyblas.cpu.panels import Band, Panels, band_from, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.tiles import add_outer, add_tiles, repeated_row, update_tile, zeros
@@ -15,6 +15,11 @@ from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import repeat, switch
 
 LONG_CHAIN = 20  # with fewer steps, the processor overlaps one tile with the next
+
+
+@jit
+def _fetch_line(line: int, address: int, offset: int) -> None:
+    prefetch_l1(address, offset + line * CACHE_LINE)
 
 
 def starter(scheme: Scheme) -> Code:
@@ -57,7 +62,7 @@ def strided_strip(scheme: Scheme) -> Code:
     """c = alpha * a @ b + beta * c, where c is a row of whole tiles."""
     cols, itemsize, multiply = scheme.cols, scheme.sum.itemsize, _tile_multiplier(scheme)
     rows, lines = scheme.rows, cols * itemsize // CACHE_LINE
-    fetch_row = jit(lambda i, c, offset: repeat(lines, fetch_line, c.address + i * c.row_stride, offset))
+    fetch_row = jit(lambda i, c, offset: repeat(lines, _fetch_line, c.address + i * c.row_stride, offset))
 
     @outlined
     def strip(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
@@ -110,7 +115,7 @@ def packed_strip(scheme: Scheme) -> Code:
 
     @jit
     def step(u: int, tile: Any, a: int, b: int, p: int) -> Any:
-        repeat(b_lines, fetch_line, b, (p + u + AHEAD) * b_step)
+        repeat(b_lines, _fetch_line, b, (p + u + AHEAD) * b_step)
         return add_outer(tile, a, (p + u) * a_step, itemsize, rows, b, (p + u) * b_step, None)
 
     @outlined

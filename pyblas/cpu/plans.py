@@ -12,8 +12,9 @@ from pyblas.core.plans import Recipe, Tiling
 from pyblas.core.views import Matrix, Spec, has_contiguous_rows, round_up, transposed
 from pyblas.cpu.blocked import even_share
 from pyblas.cpu.gemm import TINY, gemm, gemm_inner, gemm_tiled, multiply_by, reads_in_place
-from pyblas.cpu.gemv import gemv, sums_of
+from pyblas.cpu.gemv import gemv
 from pyblas.cpu.inner import multiply_inner
+from pyblas.cpu.lines import sums_of
 from pyblas.cpu.methods import choose_method, prefers_inner, prefers_narrow, prefers_streams, prefers_transpose
 from pyblas.cpu.microkernels import multiply_panels
 from pyblas.cpu.packing import packed_at

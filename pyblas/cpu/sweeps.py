@@ -9,8 +9,7 @@ from pyblas.core.dtypes import PRECISIONS, DType
 from pyblas.core.overlap import are_independent
 from pyblas.core.rules import NO_ROTATION, modified_rotation, sweep_formula, sweep_rule
 from pyblas.core.views import Matrix, Spec, block, ceil_div, round_up
-from pyblas.cpu.elements import load, prefetch_l1, store
-from pyblas.cpu.knobs import knob
+from pyblas.cpu.elements import load, store
 from pyblas.cpu.registers import plus, read, scaled, skew_of, walker, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD
@@ -20,23 +19,18 @@ from pyblas.jit.library import Exported
 
 def _in_registers(name: str, dtype: DType) -> Code:
     """`sweep(factors, x, y)`, for contiguous vectors. It rounds each element as the rule for single values does."""
-    (apply, writes_x), reads_x = sweep_formula(name, scaled, scaled, plus), name != "scal"
+    apply, writes_x = sweep_formula(name, scaled, scaled, plus)
 
     @jit
     def visit(offset: int, part: int, arguments: tuple[Any, int, int]) -> None:
-        factors, x, y, ahead = arguments
-        prefetch_l1(y, offset + ahead)
-        if reads_x:
-            prefetch_l1(x, offset + ahead)
+        factors, x, y = arguments
         u, v = apply(factors, read(dtype, x + offset, part), read(dtype, y + offset, part))
         write(v, y + offset, part)
         if writes_x:
             write(u, x + offset, part)
 
     walk = walker(dtype, visit, unroll=4)
-    return jit(
-        lambda factors, x, y: walk(0, y.rows, skew_of(dtype, y.address), (factors, x.address, y.address, knob(9)))
-    )
+    return jit(lambda factors, x, y: walk(0, y.rows, skew_of(dtype, y.address), (factors, x.address, y.address)))
 
 
 def _sweep(name: str, x: Spec, y: Spec) -> Code:

@@ -42,10 +42,11 @@ from pyblas.jit.system import (
 )
 
 MAX_THREADS = 1024
-FEWEST_SHARES = 6  # a launch costs about the same for any crew, and so much work repays it
-# An idle worker spins, then offers its core to other threads between looks, and after some 10 ms sleeps.
-# Waking takes up to 200 microseconds, and often lands the worker on its waker's core.
-SPINS, YIELDS = 1 << 8, 1 << 15
+FEWEST_SHARES = 4  # a launch costs about the same for any crew, and so much work repays it
+# An idle worker spins, then offers its core to other threads between looks. It sleeps once one takes the offer, or
+# after some 10 ms. Waking takes up to 200 microseconds, and often lands the worker on its waker's core.
+SPINS, YIELDS = 1 << 8, 1 << 14
+THIS_THREAD, USAGE_WORDS, PREEMPTIONS = 1, 18, 17  # for getrusage
 
 # The shared state, as byte offsets. Words that different threads write are two cache lines apart.
 LINE = 128
@@ -89,6 +90,7 @@ os.register_at_fork(after_in_child=_forget_workers)
 
 _state = address_of("pyblas.team", _address)
 _create_thread, _yield = c_function("pthread_create", types.int32), c_function("sched_yield")
+_get_usage = c_function("getrusage", types.int32)
 _new_lock, _free_lock, _acquire, _release = (
     c_function(f"PyThread_{verb}_lock") for verb in ("allocate", "free", "acquire", "release")
 )
@@ -118,7 +120,7 @@ def set_limit(threads: int) -> None:
 @jit
 def threads_for(work: float, per_thread: float) -> int:
     """The threads that `work` can keep busy, if less than `per_thread` is not worth handing over."""
-    return 1 if work < knob(0) * per_thread else int(min(work / per_thread, float(get_limit())))
+    return 1 if work < FEWEST_SHARES * per_thread else int(min(work / per_thread, float(get_limit())))
 
 
 @jit
@@ -163,11 +165,10 @@ def _take_part(ticket: int, member: int) -> None:
 
 
 @jit
-def _wait(spins: bool) -> None:
-    if spins:
-        _pause()
-    else:
-        _yield()
+def _preemptions() -> int:
+    """How often this thread has lost its core to another."""
+    usage = stack(USAGE_WORDS)
+    return 0 if _get_usage(THIS_THREAD, usage) else words(usage)[PREEMPTIONS]
 
 
 @jit
@@ -190,7 +191,7 @@ def _sleep(member: int, ticket: int) -> None:
 
 @jit
 def _work(member: int) -> int:
-    seat, seen, idle = _state() + SEATS + member * LINE, 0, 0
+    seat, seen, idle, before = _state() + SEATS + member * LINE, 0, 0, 0
     while member:
         ticket = atomic_load(_state() + JOB)
         if ticket != seen and member < ticket % SIZES:
@@ -199,9 +200,14 @@ def _work(member: int) -> int:
                 _take_part(ticket, member)
                 atomic_swap(seat, ticket + DONE)
             idle = 0
-        elif idle < SPINS + YIELDS:
-            _wait(idle < SPINS)
+        elif idle < SPINS:
+            _pause()
             idle += 1
+        elif idle < SPINS + YIELDS:
+            # Linux shares a core evenly even with a thread that only yields, so that would halve NumPy's speed.
+            before = _preemptions() if idle == SPINS else before
+            _yield()
+            idle = idle + 1 if _preemptions() == before or not knob(1) else SPINS + YIELDS
         else:
             _sleep(member, ticket)
         seen = ticket
@@ -237,8 +243,10 @@ def _lead(function: int, arguments: int, count: int, helps: bool, size: int) -> 
         seat, waited = _state() + SEATS + member * LINE, 0
         if atomic_load(seat) > ticket or atomic_max(seat, ticket) > ticket:
             while atomic_load(seat) != ticket + DONE:
-                _wait(waited < 16 * SPINS)  # a core that is offered to a busy process is gone for milliseconds
+                _pause()
                 waited += 1
+                if waited > 16 * SPINS:  # no sooner, since a core that a busy process takes is gone for milliseconds
+                    _yield()
 
 
 @exported

@@ -10,7 +10,6 @@ from pyblas.cpu.arithmetic import element
 from pyblas.cpu.blocked import multiply_blocked
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH, gemm
-from pyblas.cpu.knobs import knob
 from pyblas.cpu.methods import SKINNY, Pieces, choose_method, choose_threads, corner, count_pieces, cut
 from pyblas.cpu.panels import FAR, Band
 from pyblas.cpu.registers import add_scaled, conjugate, lanes_of, read, walker, write
@@ -27,7 +26,7 @@ VECTOR_BLOCK = 256  # a smaller block of level 2 leaves gemv pieces that do not 
 SQUARE = 192  # a diagonal block of gemmt that is computed whole, if c has no contiguous axis
 # A diagonal block of symm is one block of k, so that the shape of a thread's piece changes no rounding.
 PANEL = min(480, *(block_depth(gemm_scheme(dtype, dtype)) for dtype in PRECISIONS.values()))
-MIRRORED = 96  # up to this side, one whole product and its mirror image are quicker than two triangles
+MIRRORED = 48  # up to this side, one whole product and its mirror image are quicker than two triangles
 STRIP = 32  # columns that are mirrored together
 
 
@@ -129,7 +128,7 @@ def gemm_mirrored(alpha: Any, a: Spec, *_: Any) -> Code:
     def multiply(alpha: Any, a: Matrix, lower: bool, hermitian: bool, b: Matrix, beta: Any, c: Matrix) -> None:
         flips = not has_contiguous_rows(c)
         out = op(c, flips, False)
-        if min(c.rows, c.cols) <= SKINNY or not has_contiguous_rows(out):
+        if a.rows <= SKINNY or not has_contiguous_rows(out):
             return gemm(alpha, _expand(a, lower, hermitian, 0, a.rows), b, beta, c)
         threads = choose_threads(scheme, out, a.cols)
         pieces = cut(scheme, out, a.cols, c.rows * c.cols, threads)
@@ -168,7 +167,7 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
         is_deep = c.rows * c.cols <= SPLIT_AREA and a.cols >= 2 * SPLIT_DEPTH  # gemm shares out its k
         if alpha == 0 or a.cols == 0:
             _merge(Matrix(dtype, spill(zero), c.rows, c.cols, 0, 0, False), beta, c, lower)
-        elif is_deep or (twice and c.rows <= knob(6)) or not has_contiguous_rows(transposed(c)):
+        elif is_deep or (twice and c.rows <= MIRRORED) or not has_contiguous_rows(transposed(c)):
             by_square(alpha, a, b, beta, c, (lower, twice, hermitian))
         else:
             for _ in range(1 + twice):

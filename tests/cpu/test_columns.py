@@ -180,7 +180,9 @@ def test_threads_and_alignment_change_no_bit(rng, threads, letter):
 @each_letter
 def test_diagonal_blocks_of_level_3(rng, letter):
     lanes = lanes_of(DType(LETTERS[letter]))
-    for n, cols in itertools.product([*range(1, 10), *around(16, 32, MIRRORED)], around(1, lanes, 3 * lanes, 5 * lanes)):
+    for n, cols in itertools.product(
+        [*range(1, 10), *around(16, 32, MIRRORED)], around(1, lanes, 3 * lanes, 5 * lanes)
+    ):
         check_blocks(rng, letter, n, cols)
     for n in around(SQUARE, TRIANGLE, PANEL):
         check_blocks(rng, letter, n, 3 if n % 3 == 0 else 33 + n % 2 * lanes)

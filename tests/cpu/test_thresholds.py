@@ -97,7 +97,7 @@ def test_gemv(rng, dtype):
 
 def test_dot(rng, dtype):
     itemsize = np.dtype(dtype).itemsize
-    for n in [*range(1, 140), *around(RUN_BYTES // itemsize, *(BYTES_PER_THREAD * i // itemsize for i in (6, 64)))]:
+    for n in [*range(1, 140), *around(RUN_BYTES // itemsize, *(BYTES_PER_THREAD * i // itemsize for i in (4, 64)))]:
         x, y = guarded(whole(rng, n, dtype), "C", True), guarded(whole(rng, n, dtype), "C", n % 2)
         assert dot(x, y) == exact(x, y)
         assert dot(x[::-1], y) == exact(x[::-1], y)
