@@ -9,7 +9,6 @@ from pyblas.cpu.blocked import Method, multiply_blocked
 from pyblas.cpu.elementwise import update
 from pyblas.cpu.gemv import gemv
 from pyblas.cpu.inner import multiply_inner
-from pyblas.cpu.knobs import knob
 from pyblas.cpu.methods import (
     SKINNY,
     Pieces,
@@ -36,6 +35,7 @@ from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
 
 TINY = 32  # up to this in every dimension, choosing a method would cost more than it could save
+SHARED_AREA = 128 * 128  # of C per thread, from which it pays to pack A together, and wait for each other
 SPLIT_AREA, SPLIT_DEPTH = 64 * 64, 2048  # a small C with a long k is cut along k
 
 
@@ -104,7 +104,7 @@ def multiply_by(scheme: Scheme, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec
         threads, direct = choose_threads(scheme, c, a.cols), can_be_direct and has_contiguous_rows(c)
         if can_be_direct:
             is_large = method.pack_a and min(c.rows, c.cols) > SKINNY and c.rows * c.cols > SPLIT_AREA
-            is_large &= threads == 1 or c.rows * c.cols > threads * knob(0) ** 2
+            is_large &= threads == 1 or c.rows * c.cols > threads * SHARED_AREA
             if direct and (is_large or (is_packed and threads == 1)):
                 return multiply_blocked(scheme, alpha, a, b, beta, c, method, threads, None)
         return by_pieces(alpha, a, b, beta, c, method, threads, direct)

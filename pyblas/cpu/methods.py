@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from pyblas.core.views import Matrix, Spec, ceil_div, has_contiguous_rows, round_up
 from pyblas.cpu.blocked import Method, even_share
-from pyblas.cpu.knobs import knob
 from pyblas.cpu.panels import line_bytes
 from pyblas.cpu.registers import lanes_of
 from pyblas.cpu.streaming import MOST_ROWS
@@ -15,6 +14,7 @@ from pyblas.jit.machine import HOST
 
 SKINNY = 32  # a factor that meets no more lines than this of the other is not worth packing
 FEW_LINES, LONG_LINE = 16, 256  # where inner products pay, though each ends in a sum across lanes
+LINE_COST = 32  # fetching a line of a factor takes about as long as summing so many elements of C
 STEPS_PER_THREAD = 3 << 10  # vector multiply-adds: about half a microsecond
 LONGEST_PANEL = 256 << 10  # bytes of a B that is packed ahead, which a few rows of A read from end to end
 
@@ -139,7 +139,7 @@ def cut(scheme: Scheme, *_: Any) -> Code:
         rows, cols, down, across = c.rows, c.cols, 1, 1
         for trial in range(1, min(threads, ceil_div(c.cols, nr)) + 1 if threads > 1 else 0):
             height, width = piece(c, threads // trial, trial)
-            if height * width + knob(2) * (height + width) < rows * cols + knob(2) * (rows + cols):
+            if height * width + LINE_COST * (height + width) < rows * cols + LINE_COST * (rows + cols):
                 rows, cols, down, across = height, width, threads // trial, trial
         while rows * cols > area and (rows > mr or cols > nr):
             if cols <= nr or rows > max(cols, mr):

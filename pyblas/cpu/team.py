@@ -15,14 +15,12 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from llvmlite import ir
 from numba import types
 
-from pyblas.cpu.knobs import knob
+from pyblas.cpu.idling import SPINS, ask_for_short_turns, offer_core, pause, stays_awake
 from pyblas.cpu.workspace import find_workspace, workspace
-from pyblas.jit.function import Call, Context, Handle, jit, outlined, primitive
+from pyblas.jit.function import Call, Handle, jit, outlined, primitive
 from pyblas.jit.library import exported
-from pyblas.jit.machine import HOST
 from pyblas.jit.system import (
     address_of,
     atomic_add,
@@ -31,7 +29,6 @@ from pyblas.jit.system import (
     atomic_swap,
     c_function,
     call_address,
-    call_c,
     callback,
     iterator,
     loader,
@@ -43,10 +40,6 @@ from pyblas.jit.system import (
 
 MAX_THREADS = 1024
 FEWEST_SHARES = 4  # a launch costs about the same for any crew, and so much work repays it
-# An idle worker spins, then offers its core to other threads between looks. It sleeps once one takes the offer, or
-# after some 10 ms. Waking takes up to 200 microseconds, and often lands the worker on its waker's core.
-SPINS, YIELDS = 1 << 8, 1 << 14
-THIS_THREAD, USAGE_WORDS, PREEMPTIONS = 1, 18, 17  # for getrusage
 
 # The shared state, as byte offsets. Words that different threads write are two cache lines apart.
 LINE = 128
@@ -89,22 +82,10 @@ ctypes.c_ssize_t.from_address(_address + LIMIT).value = min(_default_limit(), MA
 os.register_at_fork(after_in_child=_forget_workers)
 
 _state = address_of("pyblas.team", _address)
-_create_thread, _yield = c_function("pthread_create", types.int32), c_function("sched_yield")
-_get_usage = c_function("getrusage", types.int32)
+_create_thread = c_function("pthread_create", types.int32)
 _new_lock, _free_lock, _acquire, _release = (
     c_function(f"PyThread_{verb}_lock") for verb in ("allocate", "free", "acquire", "release")
 )
-
-
-@primitive
-def _pause() -> Call:
-    def emit(context: Context, builder: ir.IRBuilder) -> None:
-        if "x86_64" in HOST.triple:
-            call_c(builder, "llvm.x86.sse2.pause", returns=ir.VoidType())
-        elif HOST.triple.startswith(("aarch64", "arm64")):
-            builder.asm(ir.FunctionType(ir.VoidType(), []), "isb", "", [], side_effect=True)
-
-    return Call(types.none, (), emit)
 
 
 @jit
@@ -165,13 +146,6 @@ def _take_part(ticket: int, member: int) -> None:
 
 
 @jit
-def _preemptions() -> int:
-    """How often this thread has lost its core to another."""
-    usage = stack(USAGE_WORDS)
-    return 0 if _get_usage(THIS_THREAD, usage) else words(usage)[PREEMPTIONS]
-
-
-@jit
 def _wake_followers(member: int, size: int) -> None:
     """Members wake each other in a tree, so that the caller pays for two at most."""
     for follower in range(2 * member + 1, min(2 * member + 3, size)):
@@ -191,7 +165,8 @@ def _sleep(member: int, ticket: int) -> None:
 
 @jit
 def _work(member: int) -> int:
-    seat, seen, idle, before = _state() + SEATS + member * LINE, 0, 0, 0
+    seat, seen, idle, record = _state() + SEATS + member * LINE, 0, 0, spill((0, 0, 0))
+    ask_for_short_turns()
     while member:
         ticket = atomic_load(_state() + JOB)
         if ticket != seen and member < ticket % SIZES:
@@ -200,14 +175,8 @@ def _work(member: int) -> int:
                 _take_part(ticket, member)
                 atomic_swap(seat, ticket + DONE)
             idle = 0
-        elif idle < SPINS:
-            _pause()
+        elif stays_awake(idle, record):
             idle += 1
-        elif idle < SPINS + YIELDS:
-            # Linux shares a core evenly even with a thread that only yields, so that would halve NumPy's speed.
-            before = _preemptions() if idle == SPINS else before
-            _yield()
-            idle = idle + 1 if _preemptions() == before or not knob(1) else SPINS + YIELDS
         else:
             _sleep(member, ticket)
         seen = ticket
@@ -243,10 +212,10 @@ def _lead(function: int, arguments: int, count: int, helps: bool, size: int) -> 
         seat, waited = _state() + SEATS + member * LINE, 0
         if atomic_load(seat) > ticket or atomic_max(seat, ticket) > ticket:
             while atomic_load(seat) != ticket + DONE:
-                _pause()
+                pause()
                 waited += 1
                 if waited > 16 * SPINS:  # no sooner, since a core that a busy process takes is gone for milliseconds
-                    _yield()
+                    offer_core()
 
 
 @exported
