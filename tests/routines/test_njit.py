@@ -7,8 +7,8 @@ from numpy.testing import assert_array_equal
 
 import pyblas
 from pyblas import blas, cblas
-from pyblas.__main__ import _example as example
 from pyblas.cblas import CblasNoTrans, CblasRowMajor, CblasTrans
+from pyblas.commands.warm import _example as example
 from pyblas.core.dtypes import COMPLEX128, FLOAT64
 from pyblas.routines.routine import Routine
 from tests.reference import whole
@@ -149,7 +149,7 @@ def test_every_front_end(routine):
     legal |= dict.fromkeys(["k", "kl", "ku"], 0)
 
     def outcome(function):
-        args = tuple(legal.get(kind.name, example(kind, FLOAT64, True)) for kind in kinds)
+        args = tuple(legal.get(kind.name, example(kind, FLOAT64, True, 2)) for kind in kinds)
         try:
             return function(args), args
         except ValueError as error:
