@@ -35,12 +35,8 @@ def _element_loop(source: DType, target: DType) -> Code:
 
 def _run_updater(source: DType, target: DType) -> Code:
     """`update(alpha, x, beta, y, count)`, for contiguous runs and an alpha that is not 0."""
-    loop, zero, x_step, step = (
-        _element_loop(source, target),
-        scale_type(target).scalar(0),
-        source.itemsize,
-        target.itemsize,
-    )
+    loop, zero = _element_loop(source, target), scale_type(target).scalar(0)
+    x_step, step = source.itemsize, target.itemsize
 
     @jit
     def by_elements(alpha: Any, x: int, beta: Any, y: int, count: int) -> None:

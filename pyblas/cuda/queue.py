@@ -75,6 +75,12 @@ class Queue:
     def scratch(self, dtype: DType, rows: int, cols: int) -> Matrix:
         return as_matrix(self.allocate(dtype, (rows, cols), True, "scratch"))
 
+    def held(self) -> int:
+        return len(self.allocations)
+
+    def release(self, kept: int) -> None:
+        """The caller's library makes every array before the first launch, so none can go early."""
+
     def workspace(self, size: int) -> int:
         """The address of so many bytes, `room` at most, which are the caller's until they are asked for again."""
         self.recorder.workspace_bytes = max(self.recorder.workspace_bytes, size)

@@ -58,8 +58,10 @@ def _strided(left: DType, right: DType, out: DType) -> Code:
         if can_batch:
             if count > 1 and a.cols <= longest:
                 return kernels.gemm_batch(device, alpha, a, b, beta, c, count, steps)
+        kept = kernels.held(device)
         for i in range(count):
             single(device, alpha, moved(a, i * steps[0]), moved(b, i * steps[1]), beta, moved(c, i * steps[2]))
+            kernels.release(device, kept)
         return None
 
     return multiply

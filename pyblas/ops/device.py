@@ -22,8 +22,9 @@ from pyblas.jit.system import call_address, spill, stack, words
 
 # The words of a frame. The caller supplies an allocator, and releases the owners after the call:
 #     allocator(index in NAMES, ndim, &shape, fortran, bytes, &address) -> an owner, or 0
-ALLOCATOR, COUNT, OWNERS = range(3)
-FRAME_WORDS = 16
+#     releaser(owner), for those that are dropped sooner
+ALLOCATOR, RELEASER, COUNT, OWNERS = range(4)
+FRAME_WORDS = 17
 
 
 class Service(Function):
@@ -68,6 +69,14 @@ def _scratch(frame: int, dtype: DType, rows: int, cols: int) -> Matrix:
     return as_matrix(_allocate(frame, dtype, (rows, cols), True, "scratch"))
 
 
+@jit
+def _release(frame: int, kept: int) -> None:
+    record = words(frame)
+    for i in range(kept, record[COUNT]):
+        call_address(record[RELEASER], record[OWNERS + i])
+    record[COUNT] = kept
+
+
 @generic
 def _dot(x: Spec, y: Spec, dtype: DType) -> Code:
     cast = dtype.scalar
@@ -106,6 +115,9 @@ def _kernel(name: str, host: Any) -> Code:
 
 # allocate(device, dtype, shape, fortran, name): a new array, which lasts at least until the call ends.
 allocate: Code = Service("allocate", _allocate, takes_device=True)
+# release(device, kept): drop the arrays made since `kept = held(device)`. A frame holds few, so a loop must do this.
+held: Code = Service("held", jit(lambda frame: words(frame)[COUNT]), takes_device=True)
+release: Code = Service("release", _release, takes_device=True)
 # scratch(device, dtype, rows, cols): a matrix with contiguous columns, which lasts until the next is asked for.
 scratch: Code = Service("scratch", _scratch, takes_device=True)
 

@@ -13,7 +13,7 @@ from pyblas.jit.errors import attempt
 from pyblas.jit.function import Code, jit
 from pyblas.jit.library import Symbol, provide
 from pyblas.jit.system import c_function, call_address, callback, map_named, stack, word, words
-from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
+from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, RELEASER, release
 from pyblas.routines.operands import is_array_type
 
 if TYPE_CHECKING:
@@ -29,6 +29,11 @@ def _allocate(index: int, ndim: int, shape: int, fortran: int, nbytes: int, addr
     if owner:
         words(address)[0] = call_address(words(_runtime())[_DATA], owner)
     return owner
+
+
+@jit
+def _release(owner: int) -> int:
+    return call_address(words(_runtime())[_RELEASE], owner)
 
 
 @jit
@@ -76,14 +81,13 @@ def _unit(routine: "Routine", args: Types) -> Unit:
     def adapt(values: tuple[Any, ...]) -> tuple[int, int, Any]:
         frame = stack(FRAME_WORDS)
         record = words(frame)
-        record[ALLOCATOR], record[COUNT] = callback(_allocate), 0
+        record[ALLOCATOR], record[RELEASER], record[COUNT] = callback(_allocate), callback(_release), 0
         report_start()
         code, message, result = attempt(run, values, frame)
         report_stop(name, code)
         if not code:
             keep(result, None)
-        for i in range(record[COUNT]):
-            call_address(words(_runtime())[_RELEASE], record[OWNERS + i])
+        release(frame, 0)
         return code, message, result
 
     return lower(adapt, (types.Tuple(args),))

@@ -17,7 +17,7 @@ from pyblas.jit.errors import attempt, take_failure
 from pyblas.jit.function import Code, jit, outlined
 from pyblas.jit.library import provide
 from pyblas.jit.system import callback, loader, map_named, repeat, spill, stack, word, words
-from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS
+from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS, RELEASER
 from pyblas.routines import objects as py
 from pyblas.routines.operands import is_array_type
 from pyblas.routines.parameters import ELEMENTS, MISMATCH, Kind
@@ -122,7 +122,7 @@ def _unit(name: str, body: Any, kinds: Sequence[Kind], views: Types) -> Unit:
             values = read(pairs(slots), frame, tally)
             if not words(tally)[MISMATCH]:
                 record = words(frame)
-                record[ALLOCATOR], record[COUNT] = callback(py.allocate), 0
+                record[ALLOCATOR], record[RELEASER], record[COUNT] = callback(py.allocate), callback(py.release), 0
                 thread = py.release_gil() if words(tally)[ELEMENTS] >= long_call else 0
                 report_start()
                 code, message, result = attempt(body, *values)

@@ -152,3 +152,11 @@ def allocate(index: int, ndim: int, shape: int, fortran: int, nbytes: int, addre
         clear_error()
     return_gil(state)
     return array
+
+
+@jit
+def release(array: int) -> int:
+    state = take_gil()
+    decref(array)
+    return_gil(state)
+    return 0

@@ -119,3 +119,11 @@ def test_bad_shapes(on, a, b, out, message):
 def test_from_njit(rng):
     a, b = whole(rng, (7, 3, 4), "float64"), whole(rng, (4, 5), "float64")
     assert_array_equal(njit(lambda a, b: matmul(a, b, out=None))(a, b), a @ b)
+
+
+@pytest.mark.parametrize(("dtype", "out", "k"), [("uint16", "uint16", 3), ("f4", ">f4", 3), ("int8", "int64", 140_000)])
+def test_long_batches_whose_sums_need_a_second_pass(on, dtype, out, k):
+    """Each product then takes a temporary array, and a call can hold only a few at once."""
+    a, b = np.ones((40, 2, k), dtype), np.ones((40, k, 2), dtype)
+    for multiply in [on(matmul)] + [njit(lambda a, b, out: matmul(a, b, out))] * (dtype == "uint16"):  # noqa: PLW0108
+        assert (multiply(a, b, np.zeros((40, 2, 2), out)) == k).all()
