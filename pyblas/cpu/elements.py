@@ -1,5 +1,6 @@
 """Reading and writing one element of any dtype, at any alignment and in either byte order."""
 
+import itertools
 from typing import Any
 
 from llvmlite import ir
@@ -9,9 +10,12 @@ from pyblas.core.dtypes import DType
 from pyblas.core.lanes import Value, lane_type, reordered
 from pyblas.core.rounding import HALVES
 from pyblas.cpu.simd import Simd
+from pyblas.cpu.target import CACHE_LINE
 from pyblas.jit.constants import ConstantType
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
-from pyblas.jit.system import word
+from pyblas.jit.system import WORD, word
+
+_NO_STRIDE = WORD(0)
 
 
 @primitive
@@ -59,12 +63,17 @@ def store(dtype: DType, address: int, offset: int, value: Any) -> Code:
     return lambda dtype, address, offset, value: _write(dtype, address, offset, narrow(value))
 
 
-def _prefetcher(level: int) -> Code:
-    def emit(context: Context, builder: ir.IRBuilder, address: Value, offset: Value) -> None:
+def prefetcher(level: int, lines: int, rows: int = 1) -> Code:
+    """`fetch(address, offset)`: prefetch so many lines into that cache. With several rows, their stride follows."""
+
+    def emit(
+        context: Context, builder: ir.IRBuilder, address: Value, offset: Value, stride: Value = _NO_STRIDE
+    ) -> None:
         simd = Simd(builder)
-        simd.prefetch(simd.at(address, offset), level)
+        for i, line in itertools.product(range(rows), range(lines)):
+            simd.prefetch(simd.at(address, offset, builder.mul(stride, WORD(i)), line * CACHE_LINE), level)
 
-    return primitive(lambda *_: Call(types.none, (word, word), emit))
+    return primitive(lambda *args: Call(types.none, [word] * len(args), emit))
 
 
-prefetch_l1, prefetch_l2 = _prefetcher(1), _prefetcher(2)
+prefetch_l1, prefetch_l2 = prefetcher(1, 1), prefetcher(2, 1)

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from pyblas.core.views import Matrix, block, ceil_div, moved
+from pyblas.core.views import Matrix, block, ceil_div
 from pyblas.cpu.amx import tile_multiplier
-from pyblas.cpu.elements import prefetch_l1, prefetch_l2
+from pyblas.cpu.elements import prefetch_l2, prefetcher
 from pyblas.cpu.panels import Band, Panels, band_from, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.tiles import add_outer, add_tiles, repeated_row, update_tile, zeros
@@ -17,79 +17,61 @@ from pyblas.jit.system import repeat, switch
 LONG_CHAIN = 20  # with fewer steps, the processor overlaps one tile with the next
 
 
-@jit
-def _fetch_line(line: int, address: int, offset: int) -> None:
-    prefetch_l1(address, offset + line * CACHE_LINE)
+_excess, _unmasked = jit(lambda count, start: count - start), jit(lambda count, start: None)
 
 
 def starter(scheme: Scheme) -> Code:
     """`start(a, panel, step)`: the tile to which the products with a panel of B are added."""
     if scheme.group < 4:
-        empty = zeros(scheme)
-        return jit(lambda a, panel, step: empty())
+        return zeros(scheme)
     from_sums = repeated_row(scheme)
     return jit(lambda a, panel, step: from_sums(panel - step, -a.shift))  # the header is one step long
 
 
-def _tile_multiplier(scheme: Scheme) -> Code:
-    """`multiply(steps, alpha, a, b, beta, c, count, band)`: one tile of c, from factors with any strides."""
-    start, empty, is_doubled = starter(scheme), zeros(scheme), scheme.is_doubled
-    streams, lines = scheme.streams, ceil_div(scheme.cols * scheme.b.itemsize, CACHE_LINE) if scheme.streams else 0
-    fetch_far = jit(lambda line, address, offset: prefetch_l2(address, offset + line * CACHE_LINE))
-
-    @jit
-    def multiply(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, count: Any, band: Any) -> None:
-        tile, paired = start(a, b.address, b.step), 0
-        if is_doubled:
-            if steps >= LONG_CHAIN:
-                odd, paired = empty(), steps & -2
-                for p in range(0, paired, 2):
-                    tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, b.address, p * b.step, count)
-                    odd = add_outer(
-                        odd, a.address, (p + 1) * a.step, a.stride, c.rows, b.address, (p + 1) * b.step, count
-                    )
-                tile = add_tiles(tile, odd)
-        for p in range(paired, steps):
-            repeat(lines, fetch_far, b.address, (p + streams) * b.step)
-            tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, b.address, p * b.step, count)
-        update_tile(tile, alpha, a.conj, b.conj, beta, c.address, c.row_stride, c.rows, count, band)
-
-    return multiply
+@jit
+def _add_pairs(even: Any, steps: int, a: Panels, b: Panels, rows: int, last: Any) -> Any:
+    """Add an even number of steps to a tile of zeros, the odd ones by way of a second tile."""
+    odd = even
+    for p in range(0, steps, 2):
+        even = add_outer(even, a.address, p * a.step, a.stride, rows, b.address, p * b.step, last)
+        odd = add_outer(odd, a.address, (p + 1) * a.step, a.stride, rows, b.address, (p + 1) * b.step, last)
+    return add_tiles(even, odd)
 
 
 @cache
-def strided_strip(scheme: Scheme) -> Code:
-    """c = alpha * a @ b + beta * c, where c is a row of whole tiles."""
-    cols, itemsize, multiply = scheme.cols, scheme.sum.itemsize, _tile_multiplier(scheme)
-    rows, lines = scheme.rows, cols * itemsize // CACHE_LINE
-    fetch_row = jit(lambda i, c, offset: repeat(lines, _fetch_line, c.address + i * c.row_stride, offset))
+def strided_tiles(scheme: Scheme, is_edge: bool) -> Code:
+    """`multiply(steps, alpha, a, b, beta, c, count, band)`: c = alpha * a @ b + beta * c, for `count` tiles.
+
+    Whole tiles lie side by side. At an edge they lie one below another, and their last vectors may be short.
+    """
+    start, itemsize, is_doubled, streams = starter(scheme), scheme.sum.itemsize, scheme.is_doubled, scheme.streams
+    down, across, last_vector = (scheme.rows, 0, _excess) if is_edge else (0, scheme.cols, _unmasked)
+    before_last, lines = scheme.cols - scheme.lanes, ceil_div(scheme.cols * itemsize, CACHE_LINE)
+    fetch_b, fetch_c = prefetcher(2, lines if streams else 0), prefetcher(1, 0 if is_edge else lines, scheme.rows)
 
     @outlined
-    def strip(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
-        for j in range(0, c.cols, cols):
-            repeat(rows, fetch_row, c, (j + cols) * itemsize)
-            multiply(steps, alpha, a, from_line(b, j), beta, moved(c, j * itemsize), None, None)
+    def multiply(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, count: int, band: Any) -> None:
+        last, out = last_vector(c.cols, before_last), c.address
+        for _ in range(count):
+            fetch_c(out, across * itemsize, c.row_stride)
+            tile, paired = start(a, b.address, b.step), 0
+            if is_doubled:
+                paired = steps & -2 if steps >= LONG_CHAIN else 0
+                tile = _add_pairs(tile, paired, a, b, c.rows, last) if paired else tile
+            for p in range(paired, steps):
+                fetch_b(b.address, (p + streams) * b.step)
+                tile = add_outer(tile, a.address, p * a.step, a.stride, c.rows, b.address, p * b.step, last)
+            update_tile(tile, alpha, a.conj, b.conj, beta, out, c.row_stride, c.rows, last, band)
+            a, b, out = from_line(a, down), from_line(b, across), out + down * c.row_stride + across * itemsize
 
-    return strip
-
-
-def _edge_column(scheme: Scheme) -> Code:
-    """`strided_strip` for `count` tiles like c, one below another, whose last vectors may be short."""
-    rows, before_last, multiply = scheme.rows, scheme.cols - scheme.lanes, _tile_multiplier(scheme)
-
-    @outlined
-    def column(steps: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, count: int, band: Any) -> None:
-        for i in range(0, count * rows, rows):
-            multiply(steps, alpha, from_line(a, i), b, beta, moved(c, i * c.row_stride), c.cols - before_last, band)
-
-    return column
+    return multiply
 
 
 def edge_multiplier(scheme: Scheme) -> Code:
     """`multiply(steps, alpha, a, b, beta, c, count, band)`, by the smallest tile that holds c."""
     grain, lanes, vectors = scheme.heights[0], scheme.lanes, scheme.vectors
     shapes = (replace(scheme, rows=rows, vectors=v + 1) for rows in scheme.heights for v in range(vectors))
-    columns = switch(*map(_edge_column, shapes))
+    columns = switch(*(strided_tiles(shape, is_edge=True) for shape in shapes))
     return jit(
         lambda steps, alpha, a, b, beta, c, count, band: columns(
             (c.rows - 1) // grain * vectors + (c.cols - 1) // lanes, steps, alpha, a, b, beta, c, count, band
@@ -102,20 +84,16 @@ AHEAD = 16  # steps between the prefetch of a row of B from L2 and its use
 
 
 def packed_strip(scheme: Scheme) -> Code:
-    """`strided_strip` for whole tiles of packed factors, whose strides are constants."""
+    """`strip(steps, alpha, a, b, beta, c)`: a row of whole tiles, from packed factors, whose strides are constants."""
     rows, cols, itemsize, start = scheme.rows, scheme.cols, scheme.sum.itemsize, starter(scheme)
     a_step, b_step, c_bytes = rows * itemsize, cols * scheme.right.word, cols * itemsize
     # One line a step the hardware fetches in time. A wider tile outruns it.
-    b_lines = b_step // CACHE_LINE if b_step > CACHE_LINE else 0
-    c_lines = ceil_div(c_bytes, CACHE_LINE) + 1
-
-    @jit
-    def fetch_c(line: int, row: int) -> None:
-        prefetch_l1(row, min(line * CACHE_LINE, c_bytes - 1))
+    fetch_b = prefetcher(1, b_step // CACHE_LINE if b_step > CACHE_LINE else 0)
+    fetch_c, fetch_ends = prefetcher(1, ceil_div(c_bytes, CACHE_LINE), rows), prefetcher(1, 1, rows)
 
     @jit
     def step(u: int, tile: Any, a: int, b: int, p: int) -> Any:
-        repeat(b_lines, _fetch_line, b, (p + u + AHEAD) * b_step)
+        fetch_b(b, (p + u + AHEAD) * b_step)
         return add_outer(tile, a, (p + u) * a_step, itemsize, rows, b, (p + u) * b_step, None)
 
     @outlined
@@ -127,8 +105,8 @@ def packed_strip(scheme: Scheme) -> Code:
         for j in range(0, c.cols, cols):
             panel, corner = b.address + j * b.pitch, c.address + j * itemsize
             tile = start(a, panel, b_step)
-            for i in range(rows):
-                repeat(c_lines, fetch_c, corner + i * c.row_stride)
+            fetch_c(corner, 0, c.row_stride)
+            fetch_ends(corner, c_bytes - 1, c.row_stride)
             for turn in range(turns):
                 prefetch_l2(upcoming, min(turn, share) * CACHE_LINE)
                 tile = repeat(UNROLL, step, tile, a.address, panel, turn * UNROLL)
@@ -143,12 +121,10 @@ def packed_strip(scheme: Scheme) -> Code:
 def panel_multiplier(scheme: Scheme) -> Code:
     """c = alpha * a @ b + beta * c for a c of any size with contiguous rows, by the best strips."""
     rows, cols, lanes, grain = scheme.rows, scheme.cols, scheme.lanes, scheme.heights[0]
-    wide = switch(*(strided_strip(replace(scheme, rows=height)) for height in scheme.heights))
-    edge, itemsize, group, b_step = edge_multiplier(scheme), scheme.sum.itemsize, scheme.group, cols * scheme.right.word
-    packed, can_even = (
-        (strided_strip if scheme.is_doubled or scheme.streams else packed_strip)(scheme),
-        scheme.vectors > 2,
-    )
+    wide = switch(*(strided_tiles(replace(scheme, rows=height), is_edge=False) for height in scheme.heights))
+    edge, itemsize, group = edge_multiplier(scheme), scheme.sum.itemsize, scheme.group
+    packed, b_step, can_even = packed_strip(scheme), cols * scheme.right.word, scheme.vectors > 2
+    has_packed = not (scheme.is_doubled or scheme.streams)
 
     def multiply(k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix) -> None:
         steps, whole, width, i = ceil_div(k, group), c.cols // cols * cols, cols, 0
@@ -162,10 +138,13 @@ def panel_multiplier(scheme: Scheme) -> Code:
             height = (c.rows - i + grain) // (2 * grain) * grain if evens else rows
             panel, strip, j = from_line(a, i), block(c, i, 0, height, whole), whole
             count = 1 if whole or width < cols else max((c.rows - i) // rows - 1, 1)
-            if both_packed and strip.rows == rows and whole:
-                packed(steps, alpha, panel, b, beta, strip)
-            elif whole:
-                wide((strip.rows - 1) // grain, steps, alpha, panel, b, beta, strip)
+            is_packed = False
+            if has_packed:
+                is_packed = both_packed and strip.rows == rows
+                if is_packed and whole:
+                    packed(steps, alpha, panel, b, beta, strip)
+            if whole and not is_packed:
+                wide((strip.rows - 1) // grain, steps, alpha, panel, b, beta, strip, whole // cols, None)
             while j < c.cols:
                 edge(steps, alpha, panel, from_line(b, j), beta, block(c, i, j, height, width), count, None)
                 j += width

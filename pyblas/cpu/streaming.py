@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from pyblas.core.views import Matrix, block, ceil_div
-from pyblas.cpu.elements import prefetch_l2
+from pyblas.cpu.elements import prefetcher
 from pyblas.cpu.microkernels import multiply_panels, starter
 from pyblas.cpu.panels import Panels, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.tiles import add_outer, update_tile
-from pyblas.jit.function import Code, generic, jit, outlined
+from pyblas.jit.function import Code, generic, outlined
 from pyblas.jit.library import exported_as_written
-from pyblas.jit.system import repeat, switch
+from pyblas.jit.system import switch
 
 MOST_ROWS = 32  # with more, the arithmetic is the cost
 
@@ -23,16 +23,13 @@ MOST_ROWS = 32  # with more, the arithmetic is the cost
 def _fetching_tile(scheme: Scheme, a_step: int) -> Code:
     start, b_step, itemsize = starter(scheme), scheme.cols * scheme.right.word, scheme.sum.itemsize
     lines = ceil_div(b_step, CACHE_LINE)
-
-    @jit
-    def fetch(line: int, upcoming: int, offset: int, gap: int) -> None:
-        prefetch_l2(upcoming + line * gap, offset)
+    fetch = prefetcher(2, 1, lines)
 
     @outlined
     def multiply(steps: int, alpha: Any, a: Panels, b: int, beta: Any, c: Matrix, upcoming: int, rate: int) -> None:
         tile = start(a, b, b_step)
         for p in range(steps):
-            repeat(lines, fetch, upcoming, p * rate, rate // lines)
+            fetch(upcoming, p * rate, rate // lines)
             tile = add_outer(tile, a.address, p * a_step, itemsize, c.rows, b, p * b_step, None)
         update_tile(tile, alpha, a.conj, False, beta, c.address, c.row_stride, c.rows, None, None)
 

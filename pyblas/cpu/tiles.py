@@ -121,9 +121,9 @@ def optional(count: types.Type) -> types.Type:
 
 
 def zeros(scheme: Scheme) -> Code:
-    """A function that gives a tile of zeros."""
+    """A function that gives a tile of zeros, whatever its arguments."""
     tile = Tile(scheme)
-    return primitive(lambda: Call(tile, (), lambda context, _: context.get_constant_null(tile)))
+    return primitive(lambda *args: Call(tile, args, lambda context, *_: context.get_constant_null(tile)))
 
 
 def repeated_row(scheme: Scheme) -> Code:
