@@ -1,11 +1,15 @@
 """The time to a first result."""
 
+import compileall
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
+
+import pyblas
 
 FIRST_CALL = "from pyblas import blas; a = [[1.0] * 50] * 50; assert (blas.dgemm(1.0, a, a) == 50).all()"
 
@@ -17,9 +21,10 @@ def _seconds(program, cache):
 
 
 def run(options):
+    compileall.compile_dir(Path(pyblas.__file__).parent, quiet=1)  # as pip does
     with tempfile.TemporaryDirectory() as folder:
         rounds = []
-        for attempt in range(3):
+        for attempt in range(5):
             cache = os.path.join(folder, str(attempt))
             rounds.append(
                 [_seconds(program, cache) for program in ("import scipy.linalg.blas", FIRST_CALL, FIRST_CALL)]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from pyblas import blas, cblas, dot, fill, gemm, nrm2, pack, plan, profile, qgemm, swap, trsv
+from pyblas import blas, cblas, dot, fill, gemm, hemm, nrm2, pack, plan, profile, qgemm, swap, trsv
 from pyblas.cuda.toolchain import cuda
 
 pytestmark = pytest.mark.gpu
@@ -188,3 +188,18 @@ def test_no_stage_is_refilled_while_it_is_read(torch):
     a, b = (torch.randint(-128, 128, (rows, 29280), dtype=torch.int8, device="cuda") for rows in (16, 29280))
     expected = torch.cat([a.double() @ part.T.double() for part in b.split(2048)], 1).int()
     assert sum((gemm(a, b.T) != expected).sum() for _ in range(500)) == 0
+
+
+def test_a_pickled_plan(library):
+    put, get = library
+    a = put(A)
+    assert_array_equal(get(pickle.loads(pickle.dumps(plan(a, a, trans_b=True)))(a, a)), A @ A.T)
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_hermitian_matrix_of_several_blocks(cupy, lower):
+    values = cupy.random.default_rng(0).integers(-3, 4, (2, 8300, 8300)).astype("float32")
+    a, b = values[0] + 1j * values[1], values[0, :, :70] - 1j * values[1, :, :70]
+    whole = a + a.conj().T
+    stored = cupy.where(cupy.tri(len(a), dtype=bool).T if not lower else cupy.tri(len(a), dtype=bool), whole, cupy.nan)
+    assert cupy.array_equal(hemm(stored, b, b.copy(), 1, -1, lower=lower), whole @ b - b)
