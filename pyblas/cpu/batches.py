@@ -32,10 +32,10 @@ from pyblas.cpu.target import CACHE_LINE, Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.cpu.workspace import B_AREA, SUMS_AREA, workspace
+from pyblas.jit.control import switch
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
-from pyblas.jit.system import switch
 
 GROUP_BYTES = 8 << 10  # of matrices that are multiplied tile by tile together: they stay in L1
 # A batch that outgrows L3 is prefetched, since the hardware loses the thread when tiles hop about.

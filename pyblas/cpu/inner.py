@@ -17,9 +17,10 @@ from pyblas.cpu.target import TARGET, Scheme
 from pyblas.cpu.tiles import Registers, Tile, zeros
 from pyblas.cpu.vectors import run_length
 from pyblas.cpu.workspace import A_AREA, B_AREA, workspace
+from pyblas.jit.control import switch
 from pyblas.jit.function import Call, Code, Context, generic, jit, outlined, primitive
 from pyblas.jit.library import exported_as_written
-from pyblas.jit.system import WORD, switch, word
+from pyblas.jit.system import WORD, word
 
 LINES = 4  # of the larger factor in a tile of GEMM: each is a stream from memory
 MOST_LINES = 256  # whose sums wait in L1 for the output

@@ -16,10 +16,11 @@ from pyblas.cpu.panels import in_place
 from pyblas.cpu.target import Scheme
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.cpu.vectors import contiguous
+from pyblas.jit.control import repeat
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
-from pyblas.jit.system import repeat, stack
+from pyblas.jit.system import stack
 
 LINES = 8  # that are read together: rows share each load of x, and columns each update of the sums
 SHORT = 256  # bytes of a line that has too few vectors to repay their alignment

@@ -10,9 +10,9 @@ from pyblas.cpu.elements import prefetch_l2, prefetcher
 from pyblas.cpu.panels import Band, Panels, band_from, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.tiles import add_outer, add_tiles, repeated_row, update_tile, zeros
+from pyblas.jit.control import repeat, switch
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
-from pyblas.jit.system import repeat, switch
 
 LONG_CHAIN = 20  # with fewer steps, the processor overlaps one tile with the next
 

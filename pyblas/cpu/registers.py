@@ -15,8 +15,9 @@ from pyblas.core.lanes import I32, Value, vector_type
 from pyblas.cpu.simd import Simd
 from pyblas.cpu.target import TARGET
 from pyblas.jit.constants import ConstantType
+from pyblas.jit.control import repeat
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
-from pyblas.jit.system import WORD, repeat, word
+from pyblas.jit.system import WORD, word
 
 WHOLE = -1
 VECTOR_BYTES = TARGET.vector_bytes

@@ -13,9 +13,9 @@ from pyblas.cpu.microkernels import multiply_panels, starter
 from pyblas.cpu.panels import Panels, from_line
 from pyblas.cpu.target import CACHE_LINE, Scheme
 from pyblas.cpu.tiles import add_outer, update_tile
+from pyblas.jit.control import switch
 from pyblas.jit.function import Code, generic, outlined
 from pyblas.jit.library import exported_as_written
-from pyblas.jit.system import switch
 
 MOST_ROWS = 32  # with more, the arithmetic is the cost
 

@@ -19,10 +19,10 @@ from pyblas.cpu.target import TARGET, Scheme, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job
 from pyblas.cpu.tiles import add_outer, zeros
 from pyblas.cpu.workspace import A_AREA, B_AREA, workspace
+from pyblas.jit.control import switch
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
-from pyblas.jit.system import switch
 
 # A multiple of every register tile, for the sake of the GEMMs around it.
 TRIANGLE = 48 * min(max(HOST.l1 // (48 * TARGET.vectors * TARGET.vector_bytes), 1), 5)

@@ -19,6 +19,7 @@ from numba import types
 
 from pyblas.cpu.idling import SPINS, ask_for_short_turns, offer_core, pause, stays_awake
 from pyblas.cpu.workspace import find_workspace, workspace
+from pyblas.jit.control import iterator
 from pyblas.jit.function import Call, Handle, jit, outlined, primitive
 from pyblas.jit.library import exported
 from pyblas.jit.system import (
@@ -30,7 +31,6 @@ from pyblas.jit.system import (
     c_function,
     call_address,
     callback,
-    iterator,
     loader,
     spill,
     stack,

@@ -9,10 +9,11 @@ from numba.core.runtime import rtsys
 from pyblas.core.events import report_start, report_stop
 from pyblas.core.views import Array
 from pyblas.jit.compiler import Types, Unit, lower
+from pyblas.jit.control import map_named
 from pyblas.jit.errors import attempt
 from pyblas.jit.function import Code, jit
 from pyblas.jit.library import Symbol, provide
-from pyblas.jit.system import c_function, call_address, callback, map_named, stack, word, words
+from pyblas.jit.system import c_function, call_address, callback, stack, word, words
 from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, RELEASER, release
 from pyblas.routines.operands import is_array_type
 

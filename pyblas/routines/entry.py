@@ -13,10 +13,11 @@ from numba import types
 
 from pyblas.core.events import report_start, report_stop
 from pyblas.jit.compiler import Types, Unit, lower
+from pyblas.jit.control import map_named, repeat
 from pyblas.jit.errors import attempt, take_failure
 from pyblas.jit.function import Code, jit, outlined
 from pyblas.jit.library import provide
-from pyblas.jit.system import callback, loader, map_named, repeat, spill, stack, word, words
+from pyblas.jit.system import callback, loader, spill, stack, word, words
 from pyblas.ops.device import ALLOCATOR, COUNT, FRAME_WORDS, OWNERS, RELEASER
 from pyblas.routines import objects as py
 from pyblas.routines.operands import is_array_type
