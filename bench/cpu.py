@@ -112,7 +112,7 @@ UNLIKE = {
     "int8, against sgemm": Class(lambda _: int8_gemm(size(1, 2000), *sizes(1000, 2500, 2)), 2.0, slowness=4),
 }
 BESIDES = {
-    "dgemm, large": Class(_large_gemm("d"), 1.0, slowness=8),
+    "dgemm, large": Class(_large_gemm("d"), 1.0, slowness=4),
     "gemv, out of cache": Class(_far_gemv, slowness=8),
     "int8, square": Class(lambda _: int8_gemm(*[size(1000, 2500)] * 3), 1.6, slowness=8),
     "matmul, 32 to 1,000": Class(_plain_product(32, 1000), slowness=2),

@@ -14,7 +14,7 @@ from bench.timing import row, summary, time_all
 from pyblas.cpu.target import TARGET
 from pyblas.jit.machine import HOST
 
-TOGETHER = 8  # cases that are in memory at once, and share each pause
+TOGETHER = 16  # cases that are in memory at once, and share each pause
 FLOOR = 0.9
 
 
@@ -44,11 +44,11 @@ def limited(threads):
     pyblas.set_num_threads(before)
 
 
-def measure(makers, pause, verbose=False):
+def measure(makers, pause, verbose=False, together=TOGETHER):
     """Make, check and time cases, a few at once. Gives each one, less its arrays, with its times."""
     results = []
-    for start in range(0, len(makers), TOGETHER):
-        cases = list(filter(None, (make() for make in makers[start : start + TOGETHER])))
+    for start in range(0, len(makers), together):
+        cases = list(filter(None, (make() for make in makers[start : start + together])))
         for case in cases:
             case.check()
         for case, times in zip(cases, time_all(cases, pause), strict=True):
@@ -85,7 +85,7 @@ def run(options, classes, means=()):
                 random.seed(f"{seed} {name}")
                 draw, target, slowness = classes[name]
                 makers = [lambda draw=draw: draw(options.interface)] * max(options.cases // slowness, 1)
-                if results := measure(makers, pause, options.verbose):
+                if results := measure(makers, pause, options.verbose, max(TOGETHER // slowness, 1)):
                     scores[name] = _report(name, target, results, machine)
             for title, names in means:
                 if scores.keys() >= set(names):
