@@ -19,16 +19,8 @@ def times(dtype: DType) -> Code:
 
 
 @jit
-def _reciprocal(real: Any, imag: Any) -> Any:
+def reciprocal(real: Any, imag: Any) -> Any:
     return complex(real / (real * real + imag * imag), -imag / (real * real + imag * imag))
-
-
-@cache
-def _is_moderate(dtype: DType) -> Code:
-    """Whether a complex divisor has a reciprocal that is far from overflow and underflow, and is not real."""
-    least = np.sqrt(np.finfo(dtype.real.scalar).tiny)
-    most = 1 / least
-    return jit(lambda z: z.imag != 0 and least < z.real * z.real + z.imag * z.imag < most)
 
 
 @cache
@@ -37,19 +29,16 @@ def inverter(dtype: DType) -> Code:
 
     A real divisor is the scale, so that exact quotients stay exact. No reciprocal is taken that could overflow.
     """
-    one, unit, is_moderate = dtype.scalar(1), dtype.real.scalar(1), _is_moderate(dtype)
-    if not dtype.is_complex:
-        return jit(lambda divisor: (one, divisor))
+    one = dtype.scalar(1)
 
     def invert(divisor: Any) -> Any:
-        if is_moderate(divisor):
-            return _reciprocal(divisor.real, divisor.imag), unit
-        if divisor.imag == 0:
-            return one, divisor.real
-        scale = max(abs(divisor.real), abs(divisor.imag))
-        return _reciprocal(divisor.real / scale, divisor.imag / scale), scale
+        scale, turn = divisor.real, one
+        if divisor.imag != 0:
+            scale = max(abs(divisor.real), abs(divisor.imag))
+            turn = reciprocal(divisor.real / scale, divisor.imag / scale)
+        return turn, scale
 
-    return jit(invert)
+    return jit(invert if dtype.is_complex else lambda divisor: (one, divisor))
 
 
 @cache
@@ -57,11 +46,9 @@ def divider(dtype: DType) -> Code:
     """`divide(x, divisor)`. It never raises."""
     if not dtype.is_complex:
         return jit(lambda x, divisor: x / divisor)
-    multiply, invert, is_moderate = times(dtype), inverter(dtype), _is_moderate(dtype)
+    multiply, invert = times(dtype), inverter(dtype)
 
     def divide(x: Any, divisor: Any) -> Any:
-        if is_moderate(divisor):  # a solve then waits for no division
-            return _reciprocal(divisor.real, divisor.imag) * x
         turn, scale = invert(divisor)
         turned = multiply(turn, x)
         return complex(turned.real / scale, turned.imag / scale)

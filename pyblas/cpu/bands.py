@@ -3,10 +3,10 @@
 from typing import Any
 
 from pyblas.core.dtypes import DType
-from pyblas.core.rules import divider, times
+from pyblas.core.rules import times
 from pyblas.core.storage import BANDED, HERMITIAN, UNIT, Stored, column_steps, is_mirrored
 from pyblas.core.views import Matrix, Spec, block, ceil_div, conjugated, dense, round_up
-from pyblas.cpu.arithmetic import element, multiply_add
+from pyblas.cpu.arithmetic import element, multiply_add, quick_divider
 from pyblas.cpu.elements import load, prefetch_l1, store
 from pyblas.cpu.registers import WHOLE, add_real_times, add_scaled, add_times, lanes_of, read, spread, write
 from pyblas.cpu.staging import copy_block
@@ -141,7 +141,7 @@ def solve_band(a: Spec, *_: Any) -> Code:
     A row takes its oldest unknowns first, and the newest three from registers. So it waits for the row
     before during one multiply-add only, and not for a store to reach a load.
     """
-    dtype, itemsize, divide, zero = a.dtype, a.dtype.itemsize, divider(a.dtype), a.dtype.scalar(0)
+    dtype, itemsize, divide, zero = a.dtype, a.dtype.itemsize, quick_divider(a.dtype), a.dtype.scalar(0)
     is_complex = dtype.is_complex
 
     @jit

@@ -4,10 +4,10 @@ import math
 from typing import Any
 
 from pyblas.core.dtypes import DType
-from pyblas.core.rules import divider, times
+from pyblas.core.rules import times
 from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, column, column_steps, is_mirrored, stored_rows
 from pyblas.core.views import Matrix, Spec, ceil_div, conjugated, round_up
-from pyblas.cpu.arithmetic import element, multiply_add
+from pyblas.cpu.arithmetic import element, multiply_add, quick_divider
 from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_band
 from pyblas.cpu.elements import load, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
@@ -208,7 +208,7 @@ def solve(a: Spec, *_: Any) -> Code:
 
     A group's own unknowns are found in registers. Its other rows come before that if a is flipped, or else after.
     """
-    dtype, itemsize, divide, zero = a.dtype, a.dtype.itemsize, divider(a.dtype), a.dtype.scalar(0)
+    dtype, itemsize, divide, zero = a.dtype, a.dtype.itemsize, quick_divider(a.dtype), a.dtype.scalar(0)
     scatter, gather = group_visitor(dtype, True, False), group_visitor(dtype, False, True)
 
     @jit

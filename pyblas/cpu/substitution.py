@@ -7,9 +7,8 @@ that all of its own rows reach, as in GEMM, and then takes its corner of the tri
 from dataclasses import replace
 from typing import Any
 
-from pyblas.core.rules import inverter
 from pyblas.core.views import Matrix, Spec, block, ceil_div, dense
-from pyblas.cpu.arithmetic import element
+from pyblas.cpu.arithmetic import element, quick_inverter
 from pyblas.cpu.corners import corner_finisher
 from pyblas.cpu.elements import store
 from pyblas.cpu.methods import choose_threads
@@ -51,7 +50,7 @@ def _panel_kernel(scheme: Scheme, inverse: bool) -> Code:
 @generic
 def apply_triangle(t: Spec, *_: Any) -> Code:
     """`apply_triangle(t, lower, unit, inverse, b)`: b = t @ b or inv(t) @ b."""
-    dtype, itemsize, invert, scheme = t.dtype, t.dtype.itemsize, inverter(t.dtype), gemm_scheme(t.dtype, t.dtype)
+    dtype, itemsize, invert, scheme = t.dtype, t.dtype.itemsize, quick_inverter(t.dtype), gemm_scheme(t.dtype, t.dtype)
     lanes, most, one, zero, cached = scheme.lanes, scheme.vectors, dtype.scalar(1), dtype.scalar(0), HOST.l1
     shapes = [(replace(scheme, vectors=v + 1), inverse) for inverse in (False, True) for v in range(most)]
     kernels = switch(*(_panel_kernel(*shape) for shape in shapes))
