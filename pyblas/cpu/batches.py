@@ -36,10 +36,12 @@ from pyblas.jit.control import switch
 from pyblas.jit.deferred import deferred
 from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
+from pyblas.jit.machine import HOST
 
 GROUP_BYTES = 8 << 10  # of matrices that are multiplied tile by tile together: they stay in L1
-# A batch that outgrows L3 is prefetched, since the hardware loses the thread when tiles hop about.
-FAR, AHEAD = 20 << 20, 4096
+# A batch that may come from memory is prefetched, since the hardware loses the thread when tiles hop about.
+# L3 cannot be counted on: other cores share it.
+FAR, AHEAD = 4 * HOST.l2, 4096
 TASKS_PER_THREAD = 8
 LEAST_STEPS = 16  # what a product costs, in vector multiply-adds, however small it is
 
