@@ -1,6 +1,7 @@
 """How time and memory grow from a usual size to ten times that size."""
 
 import re
+import time
 import timeit
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def run(options):
     for stem in filter(options.only.search, CALLS):
         n, power = CALLS[stem]
         case(stem, n, letter="d").check()
+        time.sleep(0.2)  # for the threads of the peer to stop
         (small, _), (large, extra) = _measure(stem, n), _measure(stem, 10 * n)
         growth = large / small / 10**power
         print(f"d{stem} at {10 * n:10,}: {growth:.2f} times the time per operation, {extra:.0f} MiB more memory")

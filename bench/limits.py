@@ -49,7 +49,7 @@ class Limits(NamedTuple):
 def measure(threads):
     """The bandwidth is that of a dot product, by whichever library is quicker."""
     with ThreadPoolExecutor(threads) as pool:
-        seconds = min(timeit.repeat(lambda: list(pool.map(_multiply_add, [1e-3] * threads)), number=1, repeat=8))
+        seconds = min(timeit.repeat(lambda: list(pool.map(_multiply_add, [1e-3] * threads)), number=1, repeat=40))
     x, y = np.ones((2, OUT_OF_CACHE // 16))
     reading = min(min(timeit.repeat(lambda dot=dot: dot(x, y), number=1, repeat=4)) for dot in (pyblas.dot, ddot))
     return Limits(2 * CHAINS * STEPS * lanes_of(FLOAT64) * threads / seconds, OUT_OF_CACHE / reading)

@@ -36,6 +36,7 @@ def _draw(axes, stem, pause):
         axes.loglog(sizes, rates, ".-", label=NAMES.get(side, side), zorder=3 if side == "ours" else 2)
     axes.set(title=f"d{stem}", xlabel="n", ylabel=unit)
     axes.yaxis.set_major_formatter(ticker.FormatStrFormatter("%g"))
+    axes.yaxis.set_minor_formatter(ticker.NullFormatter())
     axes.grid(alpha=0.3)
 
 
