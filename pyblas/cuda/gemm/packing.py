@@ -18,7 +18,7 @@ from pyblas.cuda.gemm.panels import PIECES, RUN
 from pyblas.cuda.gemm.staging import Stage
 from pyblas.cuda.kernel import VIEW, Kernel, View, integers_type
 from pyblas.cuda.ptx.arithmetic import negated, word_type
-from pyblas.cuda.ptx.basics import FLOAT, divide, lanes_of, operation
+from pyblas.cuda.ptx.basics import FLOAT, divide, operation, parts_of
 from pyblas.cuda.ptx.halves import narrowed, widened
 from pyblas.cuda.ptx.memory import CHUNK, GLOBAL, SHARED, load, store
 from pyblas.cuda.toolchain import Launch, cuda
@@ -147,7 +147,7 @@ class Split(Pack):
         return super().packed(Matrix(BFLOAT16, 0, x.rows * self.spread, cols, 0, 0, False), address)
 
     def _write(self, builder: ir.IRBuilder, words: list[Value], line: Value, k: Value, *args: Value) -> None:
-        (pitch, conj, flag), values = args, [part for each in words for part in lanes_of(builder, each)]
+        (pitch, conj, flag), values = args, [part for each in words for part in parts_of(builder, each)]
         _flag_outliers(builder, values, flag)
         record, place = (split(k, WORD(self._multiple)) for split in (builder.udiv, builder.urem))
         offset = builder.add(builder.mul(record, WORD(PIECES * RUN)), builder.mul(place, WORD(2 * self.dtype.parts)))

@@ -9,7 +9,7 @@ from numba import types
 from pyblas.core.dtypes import INT8, INT32, DType, sum_type
 from pyblas.core.lanes import I32, Value, lane_type
 from pyblas.core.rounding import Dialect
-from pyblas.cuda.ptx.basics import asm, lanes_of, number_of, operation
+from pyblas.cuda.ptx.basics import asm, number_of, operation, parts_of
 from pyblas.cuda.toolchain import device_function, intrinsic
 from pyblas.jit.function import Code
 
@@ -39,7 +39,7 @@ def multiply_add(builder: ir.IRBuilder, a: DType, b: DType, conj: bool, x: Value
 
     if not a.is_complex:
         return fma(x, y, z)
-    (xr, xi), (yr, yi), (zr, zi) = (lanes_of(builder, value) for value in (x, y, z))
+    (xr, xi), (yr, yi), (zr, zi) = (parts_of(builder, value) for value in (x, y, z))
     minus_yi = negated(builder, yi)
     yi, minus_yi = (minus_yi, yi) if conj else (yi, minus_yi)
     return number_of(builder, [fma(xi, minus_yi, fma(xr, yr, zr)), fma(xi, yr, fma(xr, yi, zi))])

@@ -125,7 +125,7 @@ def clamped(count: int) -> int:
     return types.int32(max(min(count, 1 << 30), -(1 << 30)))
 
 
-def lanes_of(builder: ir.IRBuilder, value: Value) -> list[Value]:
+def parts_of(builder: ir.IRBuilder, value: Value) -> list[Value]:
     """The real parts of a number: one, or two if it is complex."""
     is_complex = isinstance(value.type, ir.LiteralStructType)
     return [builder.extract_value(value, i) for i in range(2)] if is_complex else [value]

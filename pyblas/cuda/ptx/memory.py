@@ -9,7 +9,7 @@ from numba.core import cgutils
 
 from pyblas.core.dtypes import INT32, DType
 from pyblas.core.lanes import I32, Value, reordered, vector_type
-from pyblas.cuda.ptx.basics import lanes_of, number_of, operation, statement
+from pyblas.cuda.ptx.basics import number_of, operation, parts_of, statement
 from pyblas.cuda.ptx.halves import narrowed, widened
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
@@ -52,7 +52,7 @@ def store(
 ) -> None:
     vector = vector_type(dtype, len(values))(ir.Undefined)
     values = narrowed(builder, dtype, values) if dtype.is_half else values
-    for i, lane in enumerate(lane for value in values for lane in lanes_of(builder, value)):
+    for i, lane in enumerate(lane for value in values for lane in parts_of(builder, value)):
         vector = builder.insert_element(vector, reordered(builder, lane, dtype), I32(i))
     if align >= dtype.itemsize * len(values) >= 4 > dtype.itemsize:  # NVVM would store them one by one
         vector = builder.bitcast(vector, vector_type(INT32, dtype.itemsize * len(values) // 4))

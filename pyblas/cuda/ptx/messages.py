@@ -8,7 +8,7 @@ from numba import types
 
 from pyblas.core.dtypes import DType
 from pyblas.core.lanes import I32, Value, lane_type
-from pyblas.cuda.ptx.basics import asm, lanes_of, number_of, operation
+from pyblas.cuda.ptx.basics import asm, number_of, operation, parts_of
 from pyblas.jit.function import Code
 from pyblas.jit.system import WORD, word
 
@@ -16,7 +16,7 @@ from pyblas.jit.system import WORD, word
 def _words(builder: ir.IRBuilder, value: Value, dtype: DType) -> list[Value]:
     """A number's bits, 32 at a time."""
     kind = ir.VectorType(I32, dtype.real.itemsize // 4)
-    parts = [builder.bitcast(lane, kind) for lane in lanes_of(builder, value)]
+    parts = [builder.bitcast(lane, kind) for lane in parts_of(builder, value)]
     return [builder.extract_element(part, I32(i)) for part in parts for i in range(kind.count)]
 
 
