@@ -21,7 +21,6 @@ ROWS = [
 DEPTHS = {part: depth for depth, row in enumerate(ROWS) for part in row}
 EXCEPTIONS = {
     ("routines/packed.py", "pyblas.pack"),  # a packed matrix pickles as a call of that
-    ("__init__.py", "pyblas.commands.info.show_config"),  # the one command that is also a public function
 }
 
 

@@ -92,10 +92,10 @@ def multiply_blocked(scheme: Scheme, alpha: Any, a: Spec, b: Spec, *rest: Any) -
     Unless `band` is None, only the elements in it are computed.
     """
     mr, nr, left, one = scheme.rows, scheme.cols, scheme.left, scheme.sum.scalar(1)
-    least_rows, shift = min(PANELS_PER_TASK * mr, round_up(MOST_TASK_ROWS, mr)), shift_of(a.dtype, left)
+    task_rows, shift = min(PANELS_PER_TASK * mr, round_up(MOST_TASK_ROWS, mr)), shift_of(a.dtype, left)
     read_b = _b_reader(scheme, b.dtype.packed, shift != 0)
     later_shift = 0 if b.dtype.packed else shift  # the sums of a b that is packed ahead cover all of k
-    long_job = float(LONG_JOB * scheme.lanes * scheme.group // scheme.parts)
+    long_job = float(LONG_JOB * scheme.products)
     if rest[-1] is None:
         whole = stream_panels if b.dtype.packed and scheme.instruction != "amx" else multiply_panels
         by_panels: Code = jit(lambda scheme, k, alpha, a, b, beta, c, band: whole(scheme, k, alpha, a, b, beta, c))
@@ -138,7 +138,7 @@ def multiply_blocked(scheme: Scheme, alpha: Any, a: Spec, b: Spec, *rest: Any) -
         # Narrower blocks spare threads from packing the same columns, but A is read once per block.
         nc = even_share(c.cols, min(method.cols, max(ceil_div(c.cols, threads) + nr - 1, 4 * nr)), nr)
         area = float(mc) * c.cols / threads
-        rows = mc if threads == 1 else min(least_rows, round_up(int(area / nc / TASKS_PER_THREAD) + 1, mr))
+        rows = mc if threads == 1 else min(task_rows, round_up(int(area / nc / TASKS_PER_THREAD) + 1, mr))
         for i in range(0, c.rows, mc):
             out, grid, tasks = block(c, i, 0, mc, c.cols), Grid(rows, nc, shifted(band, i, 0)), 0
             for j in range(0, c.cols, nc):

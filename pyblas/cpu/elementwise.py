@@ -33,10 +33,9 @@ def _element_loop(source: DType, target: DType) -> Code:
     return loop
 
 
-def _run_updater(source: DType, target: DType) -> Code:
+def _run_updater(source: DType, target: DType, loop: Code) -> Code:
     """`update(alpha, x, beta, y, count)`, for contiguous runs and an alpha that is not 0."""
-    loop, zero = _element_loop(source, target), scale_type(target).scalar(0)
-    x_step, step = source.itemsize, target.itemsize
+    zero, x_step, step = scale_type(target).scalar(0), source.itemsize, target.itemsize
 
     @jit
     def by_elements(alpha: Any, x: int, beta: Any, y: int, count: int) -> None:
@@ -62,7 +61,8 @@ def _run_updater(source: DType, target: DType) -> Code:
 @generic
 def update(alpha: Any, x: Spec, beta: Any, y: Spec) -> Code:
     """y = alpha * x + beta * y by the output rule. An operand whose factor is 0 is not read."""
-    loop, update_run = _element_loop(x.dtype, y.dtype), _run_updater(x.dtype, y.dtype)
+    loop = _element_loop(x.dtype, y.dtype)
+    update_run = _run_updater(x.dtype, y.dtype, loop)
 
     def apply(alpha: Any, x: Tensor, beta: Any, y: Tensor) -> None:
         if _runs_along_first_axis(y):

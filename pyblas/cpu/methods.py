@@ -122,7 +122,7 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
 @generic
 def choose_threads(scheme: Scheme, *_: Any) -> Code:
     """`choose_threads(scheme, c, k)`. A thin dimension still costs a pass over memory."""
-    nr, per_thread = scheme.cols, float(STEPS_PER_THREAD * scheme.lanes * scheme.group // scheme.parts)
+    nr, per_thread = scheme.cols, float(STEPS_PER_THREAD * scheme.products)
     return lambda scheme, c, k: threads_for(float(max(c.rows, 8)) * max(c.cols, nr) * max(k, 8), per_thread)
 
 

@@ -140,6 +140,11 @@ class Scheme(Constant):
         return self.sum.parts
 
     @property
+    def products(self) -> int:
+        """The products of elements that one vector multiply-add is worth."""
+        return self.lanes * self.group // self.parts
+
+    @property
     def widths(self) -> list["Scheme"]:
         """This tile and its narrower kin. A masked access costs as much as a whole one, so some have short vectors."""
         short = (replace(self.target, vector_bytes=size) for size in (16, 32) if size < self.target.vector_bytes)

@@ -116,7 +116,7 @@ class Registers(Simd):
             self.store(value, pointer, mask)
 
 
-def optional(count: types.Type) -> types.Type:
+def _optional(count: types.Type) -> types.Type:
     return count if count == types.none else word
 
 
@@ -159,7 +159,7 @@ def add_outer(tile: Tile, *args: types.Type) -> Call:
                     registers.accumulate((i, j, part), x, y)
         return registers.tile()
 
-    return Call(tile, (tile, *[word] * 6, optional(args[-1])), emit)
+    return Call(tile, (tile, *[word] * 6, _optional(args[-1])), emit)
 
 
 @primitive
@@ -196,7 +196,7 @@ def update_tile(tile: Tile, *args: types.Type) -> Call:
                 registers.store_all(new, pointers, masks)
 
     flag = types.boolean
-    return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, optional(args[-2]), args[-1]), emit)
+    return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, _optional(args[-2]), args[-1]), emit)
 
 
 @primitive
