@@ -117,11 +117,18 @@ LINGER = """
         import ctypes
         getattr(ctypes.CDLL(None), "__cxa_atexit")(ctypes.CDLL(None).usleep, 200_000, None)
 """
+# glibc overwrites all that is freed. Python's own debug allocator would not do: the interpreter takes it out and puts
+# it back while it exits, so that any thread which allocates a Numba array meanwhile frees it with the wrong one.
+OVERWRITING = {"PYTHONMALLOC": "malloc", "GLIBC_TUNABLES": "glibc.malloc.perturb=221:glibc.malloc.tcache_count=0"}
 
 
 @pytest.mark.parametrize("last_call", ["pyblas.trsm(a, pyblas.gemm(a, a))", "pyblas.gemm(a, a[:1])"])
 def test_exit_while_daemon_threads_are_in_calls(python, last_call):
-    """Code that does not hold the GIL runs on after the interpreter has gone, and may then have a failure to report."""
+    """Code that does not hold the GIL runs on after the interpreter has gone, and may then have a failure to report.
+
+    The calls from Python are long. So they run on through the exit, and seldom take the GIL just as that begins,
+    which makes CPython 3.11 to 3.13 read a thread state that it has freed.
+    """
     program = f"""
         is_up = types.ExternalFunction("PyGILState_GetThisThreadState", types.intp())
 
@@ -134,15 +141,14 @@ def test_exit_while_daemon_threads_are_in_calls(python, last_call):
             for _ in range(10**9):
                 {last_call}
 
-        a = np.eye(120)
-        pyblas.trsm(a, pyblas.gemm(a, a)), outlive(a, 0)
-        for action in [lambda: pyblas.gemm(a, a), lambda: pyblas.trsm(a, a), lambda: outlive(a, 1)]:
+        a, b = np.eye(120), np.eye(1800)
+        pyblas.trsm(b, pyblas.gemm(b, b)), outlive(a, 0)
+        for action in [lambda: pyblas.gemm(b, b), lambda: pyblas.trsm(b, b), lambda: outlive(a, 1)]:
             threading.Thread(target=lambda action=action: [action() for _ in iter(int, 1)], daemon=True).start()
         time.sleep(0.05)
     """
-    environment = {"PYBLAS_NUM_THREADS": 3, "PYTHONMALLOC": "malloc_debug"}  # which overwrites what is freed
     for _ in range(2):  # the second time nothing is compiled, and so Numba's tables keep nothing alive
-        assert python(LINGER + PRELUDE + program, **environment) == ""
+        assert python(LINGER + PRELUDE + program, PYBLAS_NUM_THREADS=3, **OVERWRITING) == ""
 
 
 def test_exit_waits_for_a_daemon_thread_to_leave_llvm(python):
