@@ -100,6 +100,11 @@ def _bound(routine, values):
     return partial(routine, *(values.get(key, each.default) for key, each in parameters.items()))
 
 
+def _long_dot(x, y, conj):
+    """A sum in long double. On a long dot, the peer's own error is tens of times pyblas's."""
+    return np.multiply(x.conj() if conj else x, y, dtype=np.result_type(x, np.longdouble)).sum()
+
+
 @cache
 def _looped(routine):
     @njit
@@ -129,7 +134,9 @@ def case(stem, m, n=None, k=None, letter=None, order="F", interface="blas", **fi
     result = Case(f"{name} {m if is_band else shape}{flags}", ours, peer, work * (8 if letter in "cz" else 2))
     result.outputs, result.precision = [given[key] for key in written], DTYPES[letter]
     result.traffic = sum(array.nbytes for array in arrays.values())
-    if not written:  # the peer's float32 sums of millions are too rough to be the reference
+    if stem.startswith("dot"):
+        result.expected, result.scale = partial(_long_dot, given["x"], given["y"], stem == "dotc"), m**0.5
+    elif not written:  # the peer's float32 sums of millions are too rough to be the reference
         wide = getattr(scipy_blas, _name(stem, {"s": "d", "c": "z"}.get(letter, letter)))
         result.expected = peer if stem == "iamax" else partial(wide, *ours.args)
     given |= {"alpha": given["a"]} if isinstance(given.get("a"), float) else {}

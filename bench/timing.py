@@ -27,6 +27,7 @@ class Case:
     others: dict = field(default_factory=dict)  # more peers, by name
     repeats: int = 1  # how many times `ours` does the peer's work
     traffic: int = 0  # the bytes that must be read or written
+    scale: float = 1  # the usual size of the result. One that cancels to less keeps the error of that
 
     def _result(self, call, in_place=True):
         before = [array.copy("K") for array in self.outputs]
@@ -42,7 +43,7 @@ class Case:
         references = [self._result(self.expected, False) if self.expected else self._result(self.peer)]
         for expected in references + [self._result(call) for call in self.others.values() if not self.expected]:
             error = abs(result - expected.reshape(result.shape)).max()
-            if not error <= 200 * epsilon * max(abs(expected).max(), 1):
+            if not error <= 200 * epsilon * max(abs(expected).max(), self.scale):
                 raise AssertionError(f"{self.label}: the result is wrong")
 
 
