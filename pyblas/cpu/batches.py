@@ -21,7 +21,7 @@ from pyblas.core.views import (
     transposed,
 )
 from pyblas.cpu.blocked import even_share
-from pyblas.cpu.elements import prefetch_l2
+from pyblas.cpu.elements import prefetch_l1
 from pyblas.cpu.elementwise import update
 from pyblas.cpu.gemm import TINY, gemm
 from pyblas.cpu.methods import STEPS_PER_THREAD
@@ -38,75 +38,102 @@ from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.machine import HOST
 
-GROUP_BYTES = 8 << 10  # of matrices that are multiplied tile by tile together: they stay in L1
-# A batch that may come from memory is prefetched, since the hardware loses the thread when tiles hop about.
-# L3 cannot be counted on: other cores share it.
+GROUP_BYTES = 8 << 10  # of products that stay in L1, while each of their strips is computed or their b is packed
+# A batch that may come from memory is prefetched, so many bytes ahead. L3 cannot be counted on: other cores share it.
 FAR, AHEAD = 4 * HOST.l2, 4096
 TASKS_PER_THREAD = 8
 LEAST_STEPS = 16  # what a product costs, in vector multiply-adds, however small it is
 
 
-def _tile_of_each(scheme: Scheme) -> Code:
-    """`multiply(count, k, alpha, a, b, beta, c, steps)`: the same register tile of several products."""
-    empty, before_last = zeros(scheme), scheme.cols - scheme.lanes
+@jit
+def _rate(x: Matrix, step: int, tiles: int) -> int:
+    """The bytes of x to prefetch with each of a product's tiles: none, unless the matrices lie close together."""
+    return step // tiles if 0 < step <= 2 * x.rows * x.cols * x.dtype.itemsize else 0
+
+
+@jit
+def _fetch(address: int, length: int) -> int:
+    """Prefetch a run of bytes, and give its end."""
+    for offset in range(0, length, CACHE_LINE):
+        prefetch_l1(address, offset)
+    return address + length
+
+
+@jit
+def _along(places: Steps, steps: Steps, count: int) -> Steps:
+    return places[0] + count * steps[0], places[1] + count * steps[1], places[2] + count * steps[2]
+
+
+def _strip_of_each(scheme: Scheme) -> Code:
+    """`multiply(count, k, alpha, a, b, beta, c, steps, ahead, rates)`: one column of tiles, of several products.
+
+    It finishes a product before it starts the next, so that the hardware can follow its reads. The tiles that come
+    first may be a row short.
+    """
+    empty, before_last, height = zeros(scheme), scheme.cols - scheme.lanes, scheme.rows
 
     @outlined
-    def multiply(count: int, k: int, alpha: Any, a: Panels, b: Panels, beta: Any, c: Matrix, steps: Steps) -> None:
-        last = c.cols - before_last
+    def multiply(
+        count: int,
+        k: int,
+        alpha: Any,
+        a: Panels,
+        b: Panels,
+        beta: Any,
+        c: Matrix,
+        steps: Steps,
+        ahead: Steps,
+        rates: Steps,
+    ) -> None:
+        last, short_rows = c.cols - before_last, -c.rows % height * (height - 1)
+        is_far = rates != (0, 0, 0)
         for index in range(count):
-            tile, left, right = empty(), a.address + index * steps[0], b.address + index * steps[1]
-            for p in range(k):
-                tile = add_outer(tile, left, p * a.step, a.stride, c.rows, right, p * b.step, last)
-            update_tile(
-                tile, alpha, a.conj, b.conj, beta, c.address + index * steps[2], c.row_stride, c.rows, last, None
-            )
+            i, (left, right, out) = 0, _along((a.address, b.address, c.address), steps, index)
+            while i < c.rows:
+                if is_far:
+                    ahead = _fetch(ahead[0], rates[0]), _fetch(ahead[1], rates[1]), _fetch(ahead[2], rates[2])
+                tile, rows = empty(), height - (i < short_rows)
+                for p in range(k):
+                    tile = add_outer(tile, left, p * a.step, a.stride, rows, right, p * b.step, last)
+                update_tile(tile, alpha, a.conj, b.conj, beta, out, c.row_stride, rows, last, None)
+                i, left, out = i + rows, left + rows * a.stride, out + rows * c.row_stride
 
     return multiply
 
 
-@jit
-def _fetch(x: Matrix, step: int, count: int, start: float, stop: float) -> None:
-    """Prefetch the fraction from `start` to `stop` of the `count` matrices ahead, if they lie close together."""
-    if 0 < step <= 2 * x.rows * x.cols * x.dtype.itemsize:
-        length = count * step
-        for offset in range(int(start * length), int(stop * length), CACHE_LINE):
-            prefetch_l2(x.address + max(AHEAD, length), offset)
-
-
 def _tiles_of_each(scheme: Scheme) -> Code:
     """`multiply(alpha, a, b, beta, c, first, end, steps, is_far)`: a range of a batch's products."""
-    widths, layout = scheme.widths, scheme.right
-    tiles = switch(*(_tile_of_each(replace(tile, rows=rows)) for rows in scheme.heights for tile in widths))
-    limits, tallest, grain, cols = tuple(tile.cols for tile in widths), scheme.rows, scheme.heights[0], scheme.cols
+    widths, layout = [tile for tile in scheme.widths if tile.cols - tile.lanes < TINY], scheme.right
+    strips = switch(*(_strip_of_each(replace(tile, rows=i + 1)) for i in range(scheme.rows) for tile in widths))
+    limits, tallest, cols = tuple(tile.cols for tile in widths), scheme.rows, scheme.cols
 
     @jit
     def multiply(
         alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, first: int, end: int, steps: Steps, is_far: bool
     ) -> None:
-        rows, packs, last_width = even_share(c.rows, tallest, grain), not has_contiguous_rows(b), 0
+        height, packs, last_width = even_share(c.rows, tallest, 1), not has_contiguous_rows(b), 0
         for limit in limits:
             last_width += (c.cols - 1) % cols >= limit
-        share = 1 / (ceil_div(c.rows, rows) * ceil_div(c.cols, cols))
+        down, across = ceil_div(c.rows, tallest), ceil_div(c.cols, cols)
         room = round_up(c.cols, cols) * line_bytes(layout, a.cols) if packs and steps[1] else 0
-        group = max((AHEAD if is_far else GROUP_BYTES) // (_bytes(c, a.cols) + room), 1)
+        size, is_grouped, tiles = _bytes(c, a.cols) + room, room > 0 or across > 1, down * across
+        group, lead, rates = max(GROUP_BYTES // size, 1) if is_grouped else end - first, 0, (0, 0, 0)
+        if is_far:
+            lead = AHEAD // size + 1 + group * is_grouped
+            rates = _rate(a, steps[0], tiles), _rate(b, steps[1], tiles), _rate(c, steps[2], tiles)
         hops = steps[0], room if packs else steps[1], steps[2]
         while first < end:
-            left, right, out = moved(a, first * steps[0]), moved(b, first * steps[1]), moved(c, first * steps[2])
-            lines, count, fetched = transposed(right), min(group, end - first), 0.0
+            left, out = in_place(moved(a, first * steps[0])), moved(c, first * steps[2])
+            lines, count = transposed(moved(b, first * steps[1])), min(group, end - first)
             panels = packed_at(layout, lines, workspace() + B_AREA) if packs else in_place(lines)
             for index in range(1, count if room else 0):
                 packed_at(layout, moved(lines, index * steps[1]), panels.address + index * room)
+            ahead = _along((a.address, b.address, c.address), steps, first + lead)
             for j in range(0, c.cols, cols):
-                width, i = last_width if j + cols > c.cols else len(limits) - 1, 0
-                while i < c.rows:  # a range would divide by its step
-                    if is_far:
-                        _fetch(left, steps[0], count, fetched, fetched + share)
-                        _fetch(right, steps[1], count, fetched, fetched + share)
-                        _fetch(out, steps[2], count, fetched, fetched + share)
-                    part, lines_of_a = block(out, i, j, rows, cols), from_line(in_place(left), i)
-                    shape = (part.rows - 1) // grain * len(limits) + width
-                    tiles(shape, count, a.cols, alpha, lines_of_a, from_line(panels, j), beta, part, hops)
-                    i, fetched = i + rows, fetched + share
+                shape = (height - 1) * len(limits) + (last_width if j + cols > c.cols else len(limits) - 1)
+                right, strip = from_line(panels, j), block(out, 0, j, c.rows, cols)
+                strips(shape, count, a.cols, alpha, left, right, beta, strip, hops, ahead, rates)
+                ahead = _along(ahead, rates, count * down)
             first += count
 
     return multiply

@@ -11,6 +11,7 @@ from numba import njit
 from numpy.testing import assert_array_equal
 
 from pyblas import matmul
+from pyblas.cpu.batches import FAR
 from pyblas.cpu.gemm import TINY
 from tests.places import LAYOUTS, guarded
 from tests.reference import exact, normal, whole
@@ -71,10 +72,18 @@ def test_two_vectors(on):
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "complex128"])
 def test_every_tile_of_tiny_matrices(rng, dtype):
-    for m, n in itertools.product([*range(1, 11), TINY], range(1, TINY + 2)):
+    for m, n in itertools.product(range(1, TINY + 2), repeat=2):
         a, b = whole(rng, (1, 3, m, 1 + (m + n) % 7), dtype), whole(rng, (1, 3, 1 + (m + n) % 7, n), dtype)
         out = guarded(np.ones((1, 3, m, n), dtype), "C", True)
         assert np.array_equal(matmul(guarded(a, "C", True), guarded(b, "C", True), out), a @ b), (m, n)
+
+
+@pytest.mark.parametrize(("m", "n", "k"), [(2, 3, 4), (19, 7, 5), (11, TINY - 1, 9)])
+def test_batches_that_are_prefetched(rng, m, n, k):
+    count = FAR // (8 * (m * n + m * k + k * n)) + 3
+    a, b = (guarded(whole(rng, (1, count, *shape), "float64"), "C", True) for shape in [(m, k), (k, n)])
+    for right in b, b.mT.copy().mT, b[:, :1]:
+        assert np.array_equal(matmul(a, right), a @ right)
 
 
 @pytest.mark.parametrize(("count", "side"), [(20_001, 3), (1001, 19), (33, 70), (3, 300)])
