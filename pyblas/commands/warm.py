@@ -72,6 +72,7 @@ def _products(a: np.ndarray, b: np.ndarray) -> None:
     for left, right, cols in product((a, a.T), (b, b.T), (1, 2, SMALL, 4 * SMALL)):
         pyblas.gemm(left, right[:, :cols])
         pyblas.gemm(left[:, :SMALL], right[:SMALL, :cols])
+    pyblas.gemm(a[:64, :256], b[:256, :17])  # one column past whole vectors
 
 
 def _float_kernels(letter: str) -> None:

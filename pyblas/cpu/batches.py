@@ -23,7 +23,8 @@ from pyblas.core.views import (
 from pyblas.cpu.blocked import even_share
 from pyblas.cpu.elements import prefetch_l1
 from pyblas.cpu.elementwise import update
-from pyblas.cpu.gemm import TINY, gemm
+from pyblas.cpu.gemm import gemm
+from pyblas.cpu.ladder import TINY
 from pyblas.cpu.methods import STEPS_PER_THREAD
 from pyblas.cpu.packing import packed_at
 from pyblas.cpu.panels import Panels, from_line, in_place, line_bytes

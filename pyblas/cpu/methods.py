@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from pyblas.core.views import Matrix, Spec, ceil_div, has_contiguous_rows, round_up
 from pyblas.cpu.blocked import Method, even_share
 from pyblas.cpu.panels import line_bytes
-from pyblas.cpu.registers import lanes_of
 from pyblas.cpu.streaming import MOST_ROWS
 from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, Scheme, block_depth
 from pyblas.cpu.team import threads_for
@@ -13,7 +12,6 @@ from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.machine import HOST
 
 SKINNY = 32  # a factor that meets no more lines than this of the other is not worth packing
-FEW_LINES, LONG_LINE = 16, 256  # where inner products pay, though each ends in a sum across lanes
 LINE_COST = 32  # fetching a line of a factor takes about as long as summing so many elements of C
 STEPS_PER_THREAD = 3 << 10  # vector multiply-adds: about half a microsecond
 LONGEST_PANEL = 256 << 10  # bytes of a B that is packed ahead, which a few rows of A read from end to end
@@ -25,55 +23,6 @@ class Pieces(NamedTuple):
     rows: int
     cols: int
     depth: int
-
-
-@generic
-def prefers_transpose(a: Spec, *_: Any) -> Code:
-    """`prefers_transpose(a, b, c)`: whether to compute the transpose of c. Vectors run along the rows of b and c."""
-    is_8bit = a.dtype.is_8bit
-
-    def prefers(a: Matrix, b: Matrix, c: Matrix) -> bool:
-        if a.cols > 4 * SKINNY and min(c.rows, c.cols) <= SKINNY:
-            # Reading the larger factor is then the whole cost. As A it is read along k, as B across.
-            if is_8bit:  # it is packed either way, and as B it fills the vectors
-                return c.rows > c.cols
-            if c.rows > c.cols:
-                return abs(a.row_stride) < abs(a.col_stride)
-            return abs(b.row_stride) < abs(b.col_stride)
-        return abs(c.row_stride) < abs(c.col_stride)
-
-    return prefers
-
-
-@generic
-def prefers_inner(a: Spec, *_: Any) -> Code:
-    """`prefers_inner(a, b)`: whether vectors should run along k, with b as the factor of few lines."""
-    itemsize, lanes = a.dtype.itemsize, lanes_of(a.dtype)
-
-    def prefers(a: Matrix, b: Matrix) -> bool:
-        if a.cols < LONG_LINE or b.cols > min(a.rows, FEW_LINES) or a.col_stride != itemsize:
-            return False
-        if a.rows <= SKINNY:  # turning either factor would cost more than the product
-            return b.row_stride == itemsize
-        return 4 * b.cols <= 3 * round_up(b.cols, lanes)
-
-    return prefers
-
-
-@generic
-def prefers_narrow(scheme: Scheme, _: Spec) -> Code:
-    """`prefers_narrow(scheme, c)`: whether shorter vectors would hold a row of c."""
-    most = scheme.narrow.cols if scheme.narrow.cols < scheme.lanes else 0
-    return lambda scheme, c: c.cols <= most
-
-
-@generic
-def prefers_streams(scheme: Scheme, *_: Any) -> Code:
-    """`prefers_streams(scheme, a, b)`: whether reading long rows of b, from beyond L2, is the whole cost."""
-    short, cached = 4 * scheme.cols * scheme.b.itemsize, HOST.l2 // 2
-    return lambda scheme, a, b: (
-        a.rows <= SKINNY and has_contiguous_rows(b) and abs(b.row_stride) > max(short, cached // a.cols)
-    )
 
 
 @generic

@@ -132,6 +132,8 @@ def panel_multiplier(scheme: Scheme) -> Code:
         # A tile of one vector waits for its loads. Where b has no panels, the tile before can spare it another.
         if can_even and whole and whole < c.cols <= whole + lanes and b.pitch == b.stride and b.step != b_step:
             whole, width = whole - cols, cols - lanes
+        if c.cols == cols and not both_packed:  # one call then goes down all of c
+            whole = 0
         while i < c.rows:
             # So does a tile of few rows. Where a has no panels, the last two tiles share the rows that are left.
             evens = a.pitch == a.stride and rows < c.rows - i < rows + rows // 2

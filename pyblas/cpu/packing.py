@@ -4,6 +4,8 @@ Packing absorbs every stride, and changes values to the layout's type. It fills 
 zeros. What lies past the last line of a panel is never part of a result.
 """
 
+from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any
 
 from llvmlite import ir
@@ -37,6 +39,15 @@ def _read(simd: Simd, dtype: DType, layout: Layout, count: int, pointer: Value, 
     return simd.widen(vector, dtype, lane_type(layout.dtype))
 
 
+def _while_lines(builder: ir.IRBuilder, firsts: range, lines: Value) -> Iterator[int]:
+    """The first line of each part of a panel. If `lines` is a number, the code for a part past those is skipped."""
+    with ExitStack() as parts:
+        for first in firsts:
+            if first and lines.type == WORD:
+                parts.enter_context(builder.if_then(builder.icmp_signed("<", WORD(first), lines)))
+            yield first
+
+
 def _operation(emit: Code) -> Code:
     return primitive(lambda *args: Call(types.none, [t if t == types.none else word for t in args], emit))
 
@@ -60,7 +71,7 @@ def step_copier(dtype: DType, layout: Layout) -> Code:
             start = simd.at(source, builder.mul(stride, WORD(p)), first * dtype.itemsize)
             return _read(simd, dtype, layout, min(layout.lanes, layout.width - first), start, valid)
 
-        for first in range(0, layout.width, layout.lanes):
+        for first in _while_lines(builder, range(0, layout.width, layout.lanes), lines):
             parts = simd.weave([run(first, p) for p in range(layout.group)], layout.lanes * 4 // layout.dtype.itemsize)
             for i, part in enumerate(parts):
                 simd.store(part, simd.at(target, first * layout.word + i * part.type.count * layout.dtype.itemsize))
@@ -83,7 +94,7 @@ def square_copier(dtype: DType, layout: Layout, side: int) -> Code:
             vector = _read(simd, dtype, layout, side * layout.group, start, count)
             return builder.bitcast(vector, vector_type(unit, side * units))
 
-        for first in range(0, width, side):
+        for first in _while_lines(builder, range(0, width, side), lines):
             rows = [line(i) for i in range(first, min(first + side, width))]
             for p, step in enumerate(simd.transpose(rows + rows[:1] * (side - len(rows)))):
                 used = simd.pick(step, step, range(len(rows) * units))

@@ -11,11 +11,24 @@ from pyblas.core.events import report_kernel
 from pyblas.core.plans import Recipe, Tiling
 from pyblas.core.views import Matrix, Spec, has_contiguous_rows, round_up, transposed
 from pyblas.cpu.blocked import even_share
-from pyblas.cpu.gemm import TINY, gemm, gemm_inner, gemm_tiled, multiply_by, reads_in_place
+from pyblas.cpu.gemm import gemm, gemm_inner, gemm_tiled, gemm_trimmed, gemm_turned, multiply_by
 from pyblas.cpu.gemv import gemv
 from pyblas.cpu.inner import multiply_inner
+from pyblas.cpu.ladder import (
+    INNER,
+    NARROW,
+    SMALL,
+    STREAMED,
+    TILED,
+    TRIMMED,
+    TURNED,
+    VECTOR,
+    choose_rung,
+    prefers_transpose,
+    reads_in_place,
+)
 from pyblas.cpu.lines import sums_of
-from pyblas.cpu.methods import choose_method, prefers_inner, prefers_narrow, prefers_streams, prefers_transpose
+from pyblas.cpu.methods import choose_method
 from pyblas.cpu.microkernels import multiply_panels
 from pyblas.cpu.packing import packed_at
 from pyblas.cpu.panels import Panels, in_place
@@ -81,12 +94,18 @@ def _narrowest(scheme: Scheme, cols: int) -> Scheme:
 _any_strides = deferred(gemm)
 
 
-@jit
-def _inner_or_any(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
-    if prefers_inner(a, b):
-        gemm_inner(alpha, a, b, beta, c)
-    else:  # a factor overlapped c, and this is a copy
-        _any_strides(alpha, a, b, beta, c)
+def _on_rung(choice: tuple[int, bool], route: Route) -> Route:
+    """The same route, for as long as the strides lead to this rung."""
+    usual = route.multiply
+
+    @jit
+    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
+        if choose_rung(a, b, c) == choice:
+            usual(alpha, a, b, beta, c)
+        else:  # a factor overlapped c, and this is a copy
+            _any_strides(alpha, a, b, beta, c)
+
+    return route._replace(multiply=multiply)
 
 
 def _fixed(scheme: Scheme, a: Matrix, b: Matrix, c: Matrix) -> Route:
@@ -150,43 +169,49 @@ def _flipped(route: Route) -> Route:
     return route._replace(multiply=flipped)
 
 
+def _rung(a: Matrix, b: Matrix, c: Matrix, is_plain: bool, tiling: Tiling) -> tuple[int, bool]:
+    """As `choose_rung`, but among the rungs that can follow the tiling."""
+    is_free = tiling == Tiling()
+    if is_plain:
+        rung, flips = choose_rung(a, b, c)
+        if is_free or (rung == SMALL and not tiling.block):
+            return rung, flips
+    if b.dtype.packed:
+        return TILED, False
+    return (VECTOR, c.cols != 1) if is_free and 1 in (c.rows, c.cols) else (TILED, prefers_transpose(a, b, c))
+
+
+def _route_by(rung: int, tiling: Tiling, a: Matrix, b: Matrix, c: Matrix) -> Route:
+    scheme, untiled = scheme_for(a.dtype, b.dtype, tiling), Tiling(instruction="fma")
+    if rung == VECTOR:
+        return Route(gemv, untiled, sums_of, (a, b, False, 0))
+    if rung == INNER:
+        one = scheme.sum.scalar(1)
+        return Route(gemm_inner, untiled, multiply_inner, (one, a, b, one, c))
+    if rung == SMALL:
+        fitted = replace(_narrowest(scheme, c.cols), rows=even_share(c.rows, scheme.rows, 1))
+        return _fixed(scheme if tiling.tile else fitted, a, b, c)
+    if rung in (NARROW, STREAMED):
+        scheme = scheme.narrow if rung == NARROW else scheme.streamed
+    found = _blocked(scheme, tiling, a, b, c)
+    if rung == TURNED:
+        return found._replace(multiply=gemm_turned, tiling=untiled)
+    return found._replace(multiply=gemm_trimmed) if rung == TRIMMED else found
+
+
 @cache
 def route(recipe: Recipe) -> Route:
     """It refuses a tiling that cannot run."""
     (a, b, c), tiling = recipe.matrices, recipe.tiling
     is_plain = reads_in_place(*(Spec(x.dtype, 2) for x in (a, b, c))) and min(c.rows, c.cols, a.cols) > 0
-    is_tiny = is_plain and max(c.rows, c.cols, a.cols) <= TINY and not tiling.block
-    is_tiny &= has_contiguous_rows(c) or has_contiguous_rows(transposed(c))
     left, right = operand_types(a.dtype, b.dtype)
     a, b = a._replace(dtype=left), b._replace(dtype=right)
-    is_vector = 1 in (c.rows, c.cols) and tiling == Tiling() and not is_tiny and not right.packed
-    is_free = is_plain and tiling == Tiling() and not (is_tiny or is_vector)
-    is_inner = [is_free and prefers_inner(*pair) for pair in [(a, b), (transposed(b), transposed(a))]]
-    if any(is_inner):
-        flips = not is_inner[0]
-    elif is_tiny or is_vector:
-        flips = not has_contiguous_rows(c) if is_tiny else c.cols != 1
-    else:
-        flips = not right.packed and prefers_transpose(a, b, c)
+    rung, flips = _rung(a, b, c, is_plain, tiling)
     if flips:
-        a, b, c = transposed(b), transposed(a), transposed(c)
-    scheme = scheme_for(a.dtype, b.dtype, tiling)
-    if is_vector:
-        found = Route(gemv, Tiling(instruction="fma"), sums_of, (a, b, False, 0))
-    elif any(is_inner):
-        one = scheme.sum.scalar(1)
-        found = Route(_inner_or_any, Tiling(instruction="fma"), multiply_inner, (one, a, b, one, c))
-    elif is_tiny:
-        if not tiling.tile:
-            scheme = replace(_narrowest(scheme, c.cols), rows=even_share(c.rows, scheme.rows, 1))
-        found = _fixed(scheme, a, b, c)
+        found = _flipped(_route_by(rung, tiling, transposed(b), transposed(a), transposed(c)))
     else:
-        if is_free and prefers_narrow(scheme, c):
-            scheme = scheme.narrow
-        elif is_free and prefers_streams(scheme, a, b):
-            scheme = scheme.streamed
-        found = _blocked(scheme, tiling, a, b, c)
-    return _flipped(found) if flips else found
+        found = _route_by(rung, tiling, a, b, c)
+    return _on_rung((rung, flips), found) if rung in (INNER, TURNED, TRIMMED) else found
 
 
 @generic

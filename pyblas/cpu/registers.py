@@ -17,7 +17,7 @@ from pyblas.cpu.target import TARGET
 from pyblas.jit.constants import ConstantType
 from pyblas.jit.control import repeat
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
-from pyblas.jit.system import WORD, word
+from pyblas.jit.system import word
 
 WHOLE = -1
 VECTOR_BYTES = TARGET.vector_bytes
@@ -65,9 +65,7 @@ class _Lanes(Simd):
         return self.pick(x, x, (i & ~1 | half for i in range(self.kind.count))) if self.dtype.is_complex else x
 
     def conjugated(self, x: Value, conj: Value) -> Value:
-        if not self.dtype.is_complex:
-            return x
-        return self.multiply(x, self.ir.select(conj, self.kind([1, -1] * (self.kind.count // 2)), self.kind(1)))
+        return super().conjugated(x, conj) if self.dtype.is_complex else x
 
 
 @primitive
@@ -211,32 +209,3 @@ def sum_of(x: Register) -> Call:
         return context.make_tuple(builder, dtype.numba, lanes) if dtype.is_complex else lanes[0]
 
     return Call(dtype.numba, (x,), emit)
-
-
-@primitive
-def transpose(kind: ConstantType, *_: types.Type) -> Call:
-    """`transpose(dtype, source, source_stride, target, target_stride, rows, cols, conj)`
-
-    Copy `rows` runs of `cols` elements to `cols` runs of `rows`. Each count is from 1 to a register's worth.
-    """
-    dtype = kind.value
-
-    def emit(context: Context, builder: ir.IRBuilder, _: Any, *values: Value) -> None:
-        source, source_stride, target, target_stride, rows, cols, conj = values
-        lanes, runs, pointer = _Lanes(builder, dtype), [], Simd(builder).at(source)
-        reading, writing = lanes.first(cols, lanes.kind, dtype), lanes.first(rows, lanes.kind, dtype)
-        for i in range(lanes_of(dtype)):  # the last run stands in for those that are missing
-            runs.append(lanes.load(lanes.kind, pointer, reading))
-            pointer = lanes.at(
-                pointer, builder.select(builder.icmp_signed("<", WORD(i + 1), rows), source_stride, WORD(0))
-            )
-        done = builder.append_basic_block()
-        for j, run in enumerate(lanes.transpose(runs)):
-            lanes.store(lanes.conjugated(run, conj), lanes.at(target, builder.mul(target_stride, WORD(j))), writing)
-            more = builder.append_basic_block()
-            builder.cbranch(builder.icmp_signed("<", WORD(j + 1), cols), more, done)
-            builder.position_at_end(more)
-        builder.branch(done)
-        builder.position_at_end(done)
-
-    return Call(types.none, (kind, *[word] * 6, types.boolean), emit)

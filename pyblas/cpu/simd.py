@@ -101,11 +101,27 @@ class Simd:
         halves = ([self.pick(x, x, range(start, start + count // 2)) for x in woven] for start in (0, count // 2))
         return [part for half in halves for part in self.weave(half, most, 2 * run)]
 
+    def rows_of(self, columns: Sequence[Value]) -> list[Value]:
+        """The same as `weave`, for any number of vectors, in as many of their length."""
+        count, lanes, rows = len(columns), columns[0].type.count, []
+        for start in range(0, count * lanes, lanes):
+            places = [divmod(start + lane, count) for lane in range(lanes)]
+            row = self.pick(columns[0], columns[0], (i for i, _ in places))
+            for index in range(1, count):
+                picks = (lanes + i if j == index else lane for lane, (i, j) in enumerate(places))
+                row = self.pick(row, columns[index], picks)
+            rows.append(row)
+        return rows
+
     def alternate(self, even: Value, odd: Value, count: int) -> Value:
         return self.interleave(self.splat(even, count // 2), self.splat(odd, count // 2))
 
     def swap_pairs(self, x: Value) -> Value:
         return self.pick(x, x, (i ^ 1 for i in range(x.type.count)))
+
+    def conjugated(self, x: Value, conj: Value) -> Value:
+        """A vector of complex values, conjugated if `conj`."""
+        return self.multiply(x, self.ir.select(conj, x.type([1, -1] * (x.type.count // 2)), x.type(1)))
 
     def transpose(self, rows: Sequence[Value]) -> list[Value]:
         """Transpose a square whose side is a power of two, by exchanging ever larger blocks."""

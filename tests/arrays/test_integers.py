@@ -94,6 +94,14 @@ def test_wider_integers_wrap_as_in_numpy(on, rng, dtype):
         assert_array_equal(on(gemm)(a, b), expected, strict=True)
 
 
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+@pytest.mark.parametrize(("m", "n", "k"), [(301, 3, 9), (203, 17, 101)])
+def test_wider_integers_in_a_few_columns(rng, dtype, m, n, k):
+    a, b, c = whole(rng, (m, k), dtype), whole(rng, (k, n), dtype), whole(rng, (m, n), dtype)
+    for order in "CF":
+        assert_array_equal(gemm(a.copy(order), b, c.copy(), 3, -2), 3 * (a @ b) - 2 * c, strict=True)
+
+
 def test_integers_take_no_detour_through_floats(on):
     big, one = np.array([[2**53 + 1]]), np.array([[1]])
     assert on(gemm)(big, one) == big

@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 
 from pyblas import matmul
 from pyblas.cpu.batches import FAR
-from pyblas.cpu.gemm import TINY
+from pyblas.cpu.ladder import TINY
 from tests.places import LAYOUTS, guarded
 from tests.reference import exact, normal, whole
 

@@ -79,7 +79,8 @@ BYTES = """
     from tests.reference import exact, whole
 
     rng = np.random.default_rng(0)
-    for m, n, k in [(3, 5, 7), (71, 1, 93), (1, 71, 93), (131, 203, 3201), (5, 701, 303), (6, 7, 4201), (64, 64, 64)]:
+    thin = [(71, 1, 93), (1, 71, 93), (5, 701, 303), (6, 7, 4201), (301, 3, 9), (203, 17, 101)]
+    for m, n, k in [(3, 5, 7), (64, 64, 64), (131, 203, 3201), *thin]:
         for dtype in DTYPES:
             check_gemm(rng, dtype, m, n, k)
         a, b = whole(rng, (m, k), "int8"), whole(rng, (k, n), "int8")

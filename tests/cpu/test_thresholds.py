@@ -8,11 +8,13 @@ from numpy.testing import assert_array_equal
 
 from pyblas import dot, gemm, gemv
 from pyblas.core.dtypes import DType
-from pyblas.cpu import gemm as ladder
+from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH
 from pyblas.cpu.gemv import FEW_ROWS
-from pyblas.cpu.methods import FEW_LINES, LONG_LINE, SKINNY
+from pyblas.cpu.ladder import FEW_LINES, LONG_LINE, SMALL_SIDE, TINY
+from pyblas.cpu.methods import SKINNY
 from pyblas.cpu.panels import line_bytes
 from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, block_depth, gemm_scheme
+from pyblas.cpu.turned import TILES
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, RUN_BYTES, SHARED_BYTES
 from pyblas.cpu.workspace import SUMS_BYTES
 from tests.places import guarded
@@ -43,12 +45,12 @@ def test_every_edge_of_the_register_tile(rng, dtype):
 
 
 def test_the_rungs_of_the_ladder(rng, dtype):
-    for m, n, k in itertools.product([2, ladder.TINY, ladder.TINY + 1, 4 * SKINNY + 1, 1100], repeat=3):
+    for m, n, k in itertools.product([2, TINY, TINY + 1, SMALL_SIDE, SMALL_SIDE + 1, 1100], repeat=3):
         if m * n * k < 10**9:
             check_gemm(rng, dtype, m, n, k)
-    for k, n in itertools.product(around(2 * ladder.SPLIT_DEPTH), (64, 65)):
-        check_gemm(rng, dtype, ladder.SPLIT_AREA // 64, n, k)
-    check_gemm(rng, dtype, 3, 2, ladder.SPLIT_DEPTH * MOST_SPLITS - 1)
+    for k, n in itertools.product(around(2 * SPLIT_DEPTH), (64, 65)):
+        check_gemm(rng, dtype, SPLIT_AREA // 64, n, k)
+    check_gemm(rng, dtype, 3, 2, SPLIT_DEPTH * MOST_SPLITS - 1)
 
 
 def test_thin_products(rng, dtype):
@@ -59,6 +61,19 @@ def test_thin_products(rng, dtype):
             check_gemm(rng, dtype, m, lines, k, ["CFC", "CCC", "FFF", "CFF"])
             check_gemm(rng, dtype, lines, m, k, ["CFC", "FFC", "CCC"])
         check_gemm(rng, dtype, 300 + lines, lines, 3 * lines)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_few_columns_alone_or_past_whole_vectors(rng, threads, dtype, count):
+    """Their vectors run down c or along k."""
+    threads(count)
+    scheme = gemm_scheme(DType(dtype), DType(dtype))
+    lanes, stage = scheme.lanes, TILES * scheme.cols
+    for few in range(1, lanes // 2 + 2):
+        for m, k in [(4 * SKINNY + few, few), *((m, 11) for m in around(stage, stage + lanes)), (3001, 4 * SKINNY)]:
+            check_gemm(rng, dtype, m, few, k, ["FCC", "FFC"])
+        for vectors, (m, k) in itertools.product([1, 4], [(40 + few, 700), (stage + few, 100), (13, 2 * SPLIT_DEPTH)]):
+            check_gemm(rng, dtype, m, vectors * lanes + few, k, ["CCC", "FCC", "CFC", "FFC"])
 
 
 @pytest.mark.parametrize("count", [1, 3])
