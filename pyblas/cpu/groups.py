@@ -4,19 +4,16 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from pyblas.core.dtypes import DType
-from pyblas.core.storage import Stored, column, column_steps
+from pyblas.core.storage import BANDED, Stored, column, column_steps
 from pyblas.core.views import Matrix, conjugated
 from pyblas.cpu.arithmetic import element, multiply_add
 from pyblas.cpu.elements import load, prefetch_l1, store
 from pyblas.cpu.registers import WHOLE, add_times, between, lanes_of, read, spread, sum_of, write
-from pyblas.cpu.target import CACHE_LINE
 from pyblas.jit.function import Code, jit, outlined
-from pyblas.jit.machine import HOST
 from pyblas.jit.system import spill
 
 GROUP = 4  # complex columns take three registers each, and AVX2 has sixteen
-# Short columns are prefetched a group ahead, or for a band so many bytes. The hardware follows long ones by itself.
-LEAST_LEAD, MOST_LEAD = 2048, HOST.l1 // 3
+LEAD = 2048  # bytes by which a prefetch runs ahead in a column. From its end, it goes on in the next group
 
 Four = tuple[Any, Any, Any, Any]
 
@@ -30,7 +27,7 @@ class Group(NamedTuple):
     bottom: int
     start: int
     stop: int
-    ahead: int  # the bytes from an element to one that is needed soon
+    ahead: int  # the bytes from an element to its like in a later group
 
 
 @jit
@@ -45,7 +42,7 @@ def group_at(a: Stored, j: int, with_diagonal: bool, start: int, stop: int, way:
     top, bottom = j - a.above, j + a.below + 1
     if not with_diagonal:
         top, bottom = (j + 1, bottom) if a.below else (top, j)
-    ahead = way * max(GROUP * across, LEAST_LEAD) if GROUP * abs(across) <= MOST_LEAD else 4 * CACHE_LINE
+    ahead = way * GROUP * (max(across, LEAD) if a.form == BANDED else across)
     return Group(origins, a.memory.row_stride, top, bottom, start, stop, ahead)
 
 
@@ -107,11 +104,15 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
         origins, step, top, bottom, start, stop, ahead = group
         if step != itemsize or count < GROUP:
             return one_by_one(group, count, factors, y, x, conjs)
-        empty, arguments = spread(dtype, zero), (origins, factors, y, x, conjs, ahead)
+        empty = spread(dtype, zero)
         top, end, shared_end = top + GROUP - 1, min(bottom + GROUP - 1, stop), min(bottom, stop)
         # Every group cuts y at the same rows, so that a load takes its value from one earlier store.
         sums, i, shared = (empty, empty, empty, empty), max(group.top, start) & -lanes, max(top, start)
+        turn = max(end - LEAD // itemsize & -lanes, i)  # the row from which prefetches go to the later group
+        onward = ahead - (turn - i) * itemsize
         while i < end:
+            lead, limit = (LEAD, min(turn, shared_end)) if i < turn else (onward, shared_end)
+            arguments = origins, factors, y, x, conjs, lead
             if i < shared or i + lanes > shared_end:
                 stored = between(dtype, top - i, bottom + GROUP - 1 - i)
                 if start <= i <= stop - lanes:  # a masked store does not pass its value on to a load
@@ -120,7 +121,7 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
                     sums = take_all(sums, i, stored, between(dtype, start - i, stop - i), arguments)
                 i += lanes
             if i >= shared:
-                while i + lanes <= shared_end:
+                while i + lanes <= limit:
                     sums = take_all(sums, i, WHOLE, WHOLE, arguments)
                     i += lanes
         return sum_of(sums[0]), sum_of(sums[1]), sum_of(sums[2]), sum_of(sums[3])
