@@ -9,7 +9,7 @@ from pyblas.core.storage import BANDED, GENERAL, HERMITIAN, UNIT, Stored, column
 from pyblas.core.views import Matrix, Spec, ceil_div, conjugated, round_up
 from pyblas.cpu.arithmetic import element, multiply_add, quick_divider
 from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_band
-from pyblas.cpu.elements import load, store
+from pyblas.cpu.elements import load, prefetch_l1, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
 from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker, write
 from pyblas.cpu.team import Tasks, run_job, threads_for
@@ -24,6 +24,7 @@ FEW = 4  # so many rows are updated sooner one by one than by masked stores, whi
 STRIP = 32 * GROUP  # columns whose totals are added to y together, while their diagonal is still in L1
 SHARE_COLUMNS = 64  # in an average share of a triangle: enough to outweigh its vector of partial sums
 SHORT_BYTES = 1024  # columns up to this long are updated out of order
+LONG_BYTES = 4096  # and longer ones than this are prefetched by as much
 
 _add_band_product, _solve_band = deferred(add_band_product), deferred(solve_band)
 
@@ -276,8 +277,10 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
     dtype, is_native = u.dtype, a.dtype == u.dtype
 
     @jit
-    def add_part(offset: int, part: int, arguments: tuple[int, Any, bool]) -> None:
-        origin, (first, u, second, v), twice = arguments
+    def add_part(offset: int, part: int, arguments: tuple[int, Any, bool, bool]) -> None:
+        origin, (first, u, second, v), twice, is_long = arguments
+        if is_long:
+            prefetch_l1(origin, offset + LONG_BYTES)
         entries = read(dtype, origin + offset, part)
         entries = add_times(entries, spread(dtype, first), read(dtype, u.address + offset, part), u.conj, WHOLE)
         if twice:
@@ -301,10 +304,13 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
         run, first = column(a, j, start, stop), multiply(alpha, element(v, j * itemsize))
         second = multiply(other, element(conjugated(u, hermitian), j * itemsize)) if twice else zero
         terms = first, u, second, conjugated(v, hermitian)
+        origin, skew = run.address - start * itemsize, skew_of(dtype, run.address)
         if run.row_stride != itemsize or run.rows <= FEW or not is_native:
             one_by_one(run, start, terms, twice)
+        elif run.rows * itemsize > LONG_BYTES:
+            walk(start, stop, skew, (origin, terms, twice, True))
         else:
-            walk(start, stop, skew_of(dtype, run.address), (run.address - start * itemsize, terms, twice))
+            walk(start, stop, skew, (origin, terms, twice, False))
 
     @jit
     def update_all(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:
