@@ -12,8 +12,8 @@ import pyblas
 from pyblas import blas, cblas
 from pyblas.core.dtypes import DType
 from pyblas.cpu.bands import LONG, NARROW, NARROW_BYTES, NARROW_SOLVE, STAGED_BYTES
-from pyblas.cpu.columns import SHORT_BYTES, STRIP
-from pyblas.cpu.groups import GROUP
+from pyblas.cpu.columns import LONG_BYTES, SHORT_BYTES, STRIP
+from pyblas.cpu.groups import GROUP, LEAD
 from pyblas.cpu.registers import lanes_of
 from pyblas.cpu.substitution import TRIANGLE
 from pyblas.cpu.triangles import MIRRORED, PANEL, SQUARE, VECTOR_BLOCK
@@ -124,6 +124,14 @@ def test_strips_blocks_and_shares(rng, threads, letter):
         check_triangle(rng, letter, n)
     for n in around(*(math.isqrt(count * SHARED_BYTES // itemsize) for count in (1, 2)), SHORT_BYTES // itemsize):
         check_updates(rng, letter, n)
+
+
+@each_letter
+def test_columns_that_are_prefetched(rng, letter):
+    """A triangle has every length up to its side."""
+    itemsize = np.dtype(LETTERS[letter]).itemsize
+    check_triangle(rng, letter, LEAD // itemsize + 41)
+    check_updates(rng, letter, LONG_BYTES // itemsize + 41)
 
 
 @each_letter
