@@ -93,14 +93,13 @@ def lower(function: Callable[..., Any], args: Types, inline: bool = True) -> Uni
     """Type `function` for `args` and lower it."""
     # NUMBA_DISABLE_JIT is for debugging users' code; it would break Numba's own `min` and `abs`.
     disabled, config.DISABLE_JIT = config.DISABLE_JIT, False
-    collecting = gc.isenabled()
-    gc.disable()  # Numba makes objects so quickly that collections would take a sixth of its time
+    thresholds = gc.get_threshold()
+    gc.set_threshold(20_000, 2**30)  # Numba's garbage dies young. The usual collections would take a sixth of its time
     try:
         return Unit(function, args, inline)
     finally:
         config.DISABLE_JIT = disabled
-        if collecting:
-            gc.enable()
+        gc.set_threshold(*thresholds)
 
 
 def define_c_wrapper(module: ir.Module, unit: Unit, name: str) -> ir.Function:
