@@ -17,7 +17,7 @@ from pyblas.jit.machine import HOST
     TURNED,  # vectors run down the few columns of c
     NARROW,  # the blocked engine, with vectors of half the length
     STREAMED,  # the same with whole ones, while it fetches long rows of b from beyond L2
-    TRIMMED,  # the same, but for a few last columns that would waste most of a vector
+    TRIMMED,  # the blocked engine, with `INNER` or `TURNED` for a few last columns that would waste most of a vector
     TILED,  # the blocked engine as it is
 ) = range(8)
 

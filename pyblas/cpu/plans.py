@@ -94,13 +94,13 @@ def _narrowest(scheme: Scheme, cols: int) -> Scheme:
 _any_strides = deferred(gemm)
 
 
-def _on_rung(choice: tuple[int, bool], route: Route) -> Route:
-    """The same route, for as long as the strides lead to this rung."""
-    usual = route.multiply
+def _for_strides_of(a: Matrix, b: Matrix, route: Route) -> Route:
+    """The same route, for as long as the factors have these strides."""
+    usual, strides = route.multiply, (a.row_stride, a.col_stride, b.row_stride, b.col_stride)
 
     @jit
     def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
-        if choose_rung(a, b, c) == choice:
+        if (a.row_stride, a.col_stride, b.row_stride, b.col_stride) == strides:
             usual(alpha, a, b, beta, c)
         else:  # a factor overlapped c, and this is a copy
             _any_strides(alpha, a, b, beta, c)
@@ -117,7 +117,7 @@ def _fixed(scheme: Scheme, a: Matrix, b: Matrix, c: Matrix) -> Route:
     ]
     tiles, layout, packs = reduce(_in_turn, regions), scheme.right, not has_contiguous_rows(b)
     label = f"{scheme.label}, fixed"
-    strides, itemsize = (a.row_stride, a.col_stride, b.row_stride, b.col_stride), c.dtype.itemsize
+    b_stride, itemsize = b.row_stride, c.dtype.itemsize
 
     @jit
     def kernel(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
@@ -125,17 +125,10 @@ def _fixed(scheme: Scheme, a: Matrix, b: Matrix, c: Matrix) -> Route:
         if packs:
             tiles(alpha, a.address, packed_at(layout, transposed(b), workspace() + B_AREA), beta, c.address)
         else:
-            tiles(alpha, a.address, Panels(b.address, itemsize, itemsize, strides[2], b.conj, 0), beta, c.address)
-
-    @jit
-    def multiply(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix) -> None:
-        if (a.row_stride, a.col_stride, b.row_stride, b.col_stride) == strides:
-            kernel(alpha, a, b, beta, c)
-        else:  # a factor overlapped c, and this is a copy
-            _any_strides(alpha, a, b, beta, c)
+            tiles(alpha, a.address, Panels(b.address, itemsize, itemsize, b_stride, b.conj, 0), beta, c.address)
 
     block, one = (round_up(c.rows, scheme.rows), round_up(c.cols, scheme.cols), a.cols), scheme.sum.scalar(1)
-    return Route(multiply, Tiling(block, (scheme.rows, scheme.cols), scheme.instruction), kernel, (one, a, b, one, c))
+    return Route(kernel, Tiling(block, (scheme.rows, scheme.cols), scheme.instruction), kernel, (one, a, b, one, c))
 
 
 @library.exported_as_written
@@ -208,10 +201,11 @@ def route(recipe: Recipe) -> Route:
     a, b = a._replace(dtype=left), b._replace(dtype=right)
     rung, flips = _rung(a, b, c, is_plain, tiling)
     if flips:
-        found = _flipped(_route_by(rung, tiling, transposed(b), transposed(a), transposed(c)))
-    else:
-        found = _route_by(rung, tiling, a, b, c)
-    return _on_rung((rung, flips), found) if rung in (INNER, TURNED, TRIMMED) else found
+        a, b, c = transposed(b), transposed(a), transposed(c)
+    found = _route_by(rung, tiling, a, b, c)
+    if rung in (SMALL, INNER, TURNED, TRIMMED):
+        found = _for_strides_of(a, b, found)
+    return _flipped(found) if flips else found
 
 
 @generic

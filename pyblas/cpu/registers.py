@@ -64,9 +64,6 @@ class _Lanes(Simd):
         """The real parts (0) or the imaginary parts (1), each in both lanes of its element."""
         return self.pick(x, x, (i & ~1 | half for i in range(self.kind.count))) if self.dtype.is_complex else x
 
-    def conjugated(self, x: Value, conj: Value) -> Value:
-        return super().conjugated(x, conj) if self.dtype.is_complex else x
-
 
 @primitive
 def spread(kind: ConstantType, _: types.Type) -> Call:
@@ -107,7 +104,7 @@ def write(x: Register, *_: types.Type) -> Call:
 @primitive
 def conjugate(x: Register, _: types.Type) -> Call:
     """`conjugate(x, conj)`: x, conjugated if `conj`."""
-    return Call(x, (x, types.boolean), lambda _, builder, *values: _Lanes(builder, x.dtype).conjugated(*values))
+    return Call(x, (x, types.boolean), lambda _, builder, *values: Simd(builder).conjugated(x.dtype, *values))
 
 
 @primitive
@@ -119,7 +116,7 @@ def add_times(z: Register, *_: types.Type) -> Call:
 
     def emit(context: Context, builder: ir.IRBuilder, old: Value, x: Value, a: Value, conj: Value, part: Value) -> Any:
         lanes = _Lanes(builder, z.dtype)
-        new = lanes.multiply_add(lanes.conjugated(lanes.twice(x, 0), conj), a, old)
+        new = lanes.multiply_add(lanes.conjugated(lanes.dtype, lanes.twice(x, 0), conj), a, old)
         if z.dtype.is_complex:
             signs = builder.select(conj, lanes.kind(1), lanes.kind([-1, 1] * lanes_of(z.dtype)))
             new = lanes.multiply_add(lanes.multiply(lanes.twice(x, 1), signs), lanes.swap_pairs(a), new)

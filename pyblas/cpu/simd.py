@@ -119,8 +119,9 @@ class Simd:
     def swap_pairs(self, x: Value) -> Value:
         return self.pick(x, x, (i ^ 1 for i in range(x.type.count)))
 
-    def conjugated(self, x: Value, conj: Value) -> Value:
-        """A vector of complex values, conjugated if `conj`."""
+    def conjugated(self, dtype: DType, x: Value, conj: Value) -> Value:
+        if not dtype.is_complex:
+            return x
         return self.multiply(x, self.ir.select(conj, x.type([1, -1] * (x.type.count // 2)), x.type(1)))
 
     def transpose(self, rows: Sequence[Value]) -> list[Value]:

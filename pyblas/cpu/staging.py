@@ -37,7 +37,7 @@ def _square_turner(dtype: DType, side: int) -> Code:
         done = builder.append_basic_block()
         for j, run in enumerate(simd.transpose(runs)):
             place = simd.at(target, builder.mul(target_stride, WORD(j)))
-            simd.store(simd.conjugated(run, conj) if dtype.is_complex else run, place, writing)
+            simd.store(simd.conjugated(dtype, run, conj), place, writing)
             more = builder.append_basic_block()
             builder.cbranch(builder.icmp_signed("<", WORD(j + 1), cols), more, done)
             builder.position_at_end(more)
