@@ -49,10 +49,16 @@ def unrolled(count: int, body: Code) -> Code:
 
 def tabulated(count: int, body: Code) -> Code:
     """`table(args)`: the tuple of `body(i, args)` for each i."""
-    if count == 1:
-        return device_function(lambda args: (body(0, args),))
-    earlier = tabulated(count - 1, body)
-    return device_function(lambda args: earlier(args) + (body(count - 1, args),))
+
+    @cache
+    def run(length: int) -> Code:
+        if length == 1:
+            return device_function(lambda i, args: (body(i, args),))
+        half, first, second = length // 2, run(length // 2), run(length - length // 2)
+        return device_function(lambda i, args: first(i, args) + second(i + half, args))
+
+    whole = run(count)
+    return device_function(lambda args: whole(np.int64(0), args))
 
 
 def asm(
