@@ -58,7 +58,8 @@ class TileSums(Kernel):
 
     @property
     def launch(self) -> Launch:
-        return Launch(WARPS * WARP, WARPS * self.side * self.dtype.itemsize, resident=4)
+        resident = 4 if self.dtype.is_complex else 6
+        return Launch(WARPS * WARP, WARPS * self.side * self.dtype.itemsize, resident=resident)
 
     @property
     def parameters(self) -> Sequence[types.Type]:

@@ -58,7 +58,7 @@ class InnerProducts(Reduction):
 
     @property
     def launch(self) -> Launch:
-        return Launch(THREADS, WARPS * self.total.itemsize)
+        return Launch(THREADS, WARPS * self.total.itemsize, resident=4)
 
     @property
     def parameters(self) -> Sequence[types.Type]:

@@ -26,6 +26,7 @@ from pyblas.cuda.reductions import THREADS, ColumnSums, InnerProducts
 
 BLOCKS_TO_FILL = 32  # per multiprocessor: several waves, so that the last one matters little
 LEAST_LOADS = 16  # per thread, to outweigh the gathering of its total
+BLOCKS_TO_START = 2  # per multiprocessor, before a thread of a row gets more loads
 MOST_BLOCKS = 1 << 20
 
 
@@ -56,7 +57,9 @@ class Vectors(Queue):
         aligned = are_aligned(a, x, y)
         kernel = ColumnSums(a.dtype, x.dtype, y.dtype, opposite, aligned, chunked)
         tiles = ceil_div(a.rows, kernel.rows)
-        splits, length = self._cut(a.cols, tiles, LEAST_LOADS * THREADS // WARP)
+        # Each split costs a column of totals, so there are fewer than a dot product would have.
+        each = 4 if a.dtype.is_8bit else 8
+        splits, length = self._cut(a.cols, tiles, LEAST_LOADS * THREADS // WARP, each)
         if splits == 1:
             return self.launch(kernel, tiles, alpha, view(a), view(x), beta, view(y), length)
         totals, one, zero = self._totals(a.dtype, (a.rows, splits))
@@ -90,16 +93,22 @@ class Vectors(Queue):
     def _blocks(self, size: int) -> int:
         return min(ceil_div(size, 8 * THREADS), MOST_BLOCKS)
 
-    def _cut(self, terms: int, blocks: int, least: int) -> tuple[int, int]:
-        """The number and length of the splits that fill the card, if each split adds so many `blocks`."""
-        wanted = max(1, BLOCKS_TO_FILL * self.card.multiprocessors // blocks) if self.room else 1
+    def _cut(self, terms: int, blocks: int, least: int, each: int) -> tuple[int, int]:
+        """The number and length of splits of so many `blocks` that give `each` multiprocessor that many."""
+        wanted = max(1, each * self.card.multiprocessors // blocks) if self.room else 1
         length = ceil_div(terms, wanted * least) * least
         return ceil_div(terms, length), length
 
+    def _width(self, rows: int, loads: int) -> int:
+        """The threads that share a row. Each gets 8 loads at least, and up to 32 while the card stays full."""
+        filling = BLOCKS_TO_START * THREADS * self.card.multiprocessors // rows
+        width = min(loads // 8, max(loads // 32, filling, WARP), THREADS)
+        return 1 << max(width, 1).bit_length() - 1
+
     def _totals(self, factor: DType, shape: tuple[int, ...]) -> tuple[Tensor, Any, Any]:
-        """Room for the totals of splits, and the alpha and beta that store them as they are."""
+        """Room for the totals of each split in turn, and the alpha and beta that store them as they are."""
         total = total_type(factor)
-        address, strides = self.workspace(prod(shape) * total.itemsize), dense_strides(shape, total.itemsize, False)
+        address, strides = self.workspace(prod(shape) * total.itemsize), dense_strides(shape, total.itemsize, True)
         return Tensor(total, address, shape, strides), total.scalar(1), total.scalar(0)
 
     def _add_up(self, alpha: Any, totals: Tensor, beta: Any, out: Tensor) -> None:
@@ -112,10 +121,9 @@ class Vectors(Queue):
         rows, terms = prod(a.shape[:-1]), a.shape[-1]
         chunked = not sums_only and _has_chunks(a) and _has_chunks(x)
         count = CHUNK // a.dtype.itemsize if chunked else 1
-        width = min(1 << max(terms // (count * 8), 1).bit_length() - 1, THREADS)
-        splits, length = 1, terms
+        width, splits, length = self._width(rows, terms // count), 1, terms
         if width == THREADS and not sums_only:
-            splits, length = self._cut(terms, rows, LEAST_LOADS * THREADS * count)
+            splits, length = self._cut(terms, rows, LEAST_LOADS * THREADS * count, BLOCKS_TO_FILL)
         first = alpha, beta, out
         if splits > 1:
             totals, one, zero = self._totals(a.dtype, (*a.shape[:-1], splits))
