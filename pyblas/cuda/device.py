@@ -27,6 +27,7 @@ from pyblas.cuda.gemm.dispatch import add_splits, multiply
 from pyblas.cuda.gemm.panels import RUN
 from pyblas.cuda.gemm.product import ANY, Batch, Product
 from pyblas.cuda.gemm.requests import requested
+from pyblas.cuda.gemm.stacked import can_stack, multiply_stacked
 from pyblas.cuda.gemm.tilings import Tiles, is_split, offered
 from pyblas.cuda.gemm.tiny import is_tiny, multiply_tiny
 from pyblas.cuda.measures import Measures
@@ -131,6 +132,8 @@ class Device(Sweeps, Measures, ColumnProducts, Updates, Solves, Triangles):
         return storage, op(packed, b.dtype.is_8bit, False)
 
     def _multiply(self, product: Product) -> None:
+        if can_stack(product, self.card) and not self.offers:
+            return multiply_stacked(self, product)
         if is_tiny(product) and not self.offers:
             return multiply_tiny(self, product)
         factor = product.a.first.dtype

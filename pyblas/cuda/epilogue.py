@@ -8,9 +8,9 @@ from numba import types
 
 from pyblas.core.dtypes import DType, scale_type
 from pyblas.core.rounding import output_rule
-from pyblas.cuda.ptx.arithmetic import DIALECT
+from pyblas.cuda.ptx.arithmetic import DIALECT, zero_tuple
 from pyblas.cuda.ptx.basics import tabulated
-from pyblas.cuda.ptx.memory import GLOBAL, reader, writer
+from pyblas.cuda.ptx.memory import GLOBAL, reader, vector_reader, vector_writer, writer
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
 
@@ -85,6 +85,18 @@ def group_rule(epilogue: Epilogue, count: int, late: bool = False) -> Code:
         return rule(parameters, sums[i], olds[i], row, col + i)
 
     return tabulated(count, device_function(apply))
+
+
+@cache
+def group_finisher(epilogue: Epilogue, count: int) -> Code:
+    """`finish(parameters, sums, address, row, col)`: apply the rule to so many neighbours in a row."""
+    reads, rule, zeros = epilogue.reading(), group_rule(epilogue, count), zero_tuple(epilogue.output, count)
+    read, write = (make(epilogue.output, count, GLOBAL, epilogue.aligned) for make in (vector_reader, vector_writer))
+
+    def finish(parameters: Any, sums: Any, address: int, row: int, col: int) -> None:
+        write(address, rule((parameters, sums, read(address) if reads(parameters) else zeros(), row, col)))
+
+    return device_function(finish)
 
 
 def factor_type(output: DType) -> Any:

@@ -93,8 +93,11 @@ class Queue:
     def on_host(self, value: Array, function: Any, argument: Any) -> OnHost:
         return OnHost(value, function, argument)
 
-    def launch(self, kernel: Kernel, blocks: int, *args: Any, maps: Sequence[TensorMap] = ()) -> None:
-        put, launch, target = self.recorder.put, kernel.launch, self.card.target
+    def launch(
+        self, kernel: Kernel, blocks: int, *args: Any, maps: Sequence[TensorMap] = (), launch: Launch | None = None
+    ) -> None:
+        """A `launch` is for a kernel whose threads and shared memory depend on its operands."""
+        put, launch, target = self.recorder.put, launch or kernel.launch, self.card.target
         pointers = [put(scalar) for scalar in _scalars(types.Tuple(kernel.parameters), args)]
         if maps:
             pointers.append(put(bytes(len(maps) * TENSOR_MAP_BYTES), alignment=TENSOR_MAP_BYTES))

@@ -8,6 +8,7 @@ from pyblas.core.events import Work, latest
 from pyblas.core.views import Array
 from pyblas.cuda.card import card
 from pyblas.cuda.device import Device
+from pyblas.cuda.gemm.stacked import Stacked
 from pyblas.cuda.gemm.tiny import Tiny
 from pyblas.cuda.libraries import Library, library_of
 from pyblas.cuda.queue import Allocation, OnHost
@@ -72,7 +73,7 @@ def _places(result: Any) -> Any:
 def _kernel_name(device: Device) -> str:
     if device.tilings:
         return "{} {}x{}".format(device.tilings[0].instruction, *device.tilings[0].block or ())
-    return "tiny" if any(isinstance(kernel, Tiny) for kernel in device.kernels) else "gemv"
+    return "tiny" if any(isinstance(kernel, Tiny | Stacked) for kernel in device.kernels) else "gemv"
 
 
 def record(

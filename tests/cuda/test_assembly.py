@@ -60,6 +60,7 @@ CALLS = {
     "skinny": lambda: pyblas.gemm(square("i1")[:4], square("u1")),
     "qgemm": lambda: pyblas.qgemm(square("u1").T, square("i1"), square("i1"), zero_a=3, bias=vector("f4")),
     "batch": lambda: pyblas.matmul(empty((9, 4, 4), "bfloat16"), empty((9, 4, 4), "bfloat16")),
+    "stacked": lambda: [pyblas.matmul(a, a) for a in (empty((9, 24, 24)), empty((9, 21, 21), "c16"))],
     "gemv": lambda: [pyblas.gemv(a, vector(a.dtype)) for a in (square("i1").T, square("f2"), square("c16").T)],
     "level 1": lambda: [call(vector("c8", 10**5)) for call in (pyblas.nrm2, pyblas.iamax, lambda x: pyblas.scal(x, 2))],
     "rotm": lambda: blas.drotm(vector("f8"), vector("f8"), vector("f8", 5)),

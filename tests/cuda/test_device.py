@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from pyblas import Tiling, blas, cblas, dot, fill, gemm, gemv, pack, plan, set_float32_split
+from pyblas import Tiling, blas, cblas, dot, fill, gemm, gemv, matmul, pack, plan, set_float32_split
 from pyblas.cuda.gemm.methods import LONGEST_RUN
-from tests.cuda.pretend import CARDS, WORKSPACE, empty
+from tests.cuda.pretend import CARDS, WORKSPACE, empty, forget_calls
 
 SPLIT = ["Fill", "Split", "Split", "Gemm", "Gemm"]
 
@@ -54,6 +54,34 @@ def test_kernels(driver, call, shape, kernels):
     for _ in range(2):
         assert np.shape(call()) == shape
     assert driver.names == 2 * kernels
+
+
+@pytest.mark.parametrize(
+    ("chip", "a", "kernel"),
+    [
+        ((9, 0), empty((99, 5, 5)), "Stacked"),
+        ((9, 0), empty((99, 5, 5))[::2], "Tiny"),
+        ((9, 0), empty((99, 12, 12))[::2], "Stacked"),
+        ((9, 0), empty((99, 5, 5), "f2"), "Tiny"),
+        ((7, 5), empty((99, 5, 5)), "Tiny"),
+        ((9, 0), empty((99, 63, 63), "f8"), "Stacked"),
+        ((9, 0), empty((99, 64, 64), "f8"), "Gemm"),
+        ((9, 0), empty((99, 65, 65), "i4"), "Gemm"),
+    ],
+)
+def test_the_kernel_of_a_batch(driver, chip, a, kernel):
+    driver.card = CARDS[chip]
+    matmul(a, a)
+    assert driver.names == [kernel]
+
+
+def test_a_batch_is_not_stacked_past_the_shared_memory(driver):
+    for chip in (8, 0), (8, 9):
+        driver.card = CARDS[chip]
+        forget_calls()
+        matmul(empty((9, 64, 64), "c16"), empty((9, 64, 40), "c16"))
+    assert driver.names[0] == "Stacked"
+    assert "Stacked" not in driver.names[1:]
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from numba import types
 from numba.core import cgutils
 
 from pyblas.core.dtypes import DType
-from pyblas.core.lanes import Value, lane_type
+from pyblas.core.lanes import Value
 from pyblas.cuda.kernel import WARP
-from pyblas.cuda.ptx.basics import number_of, operation
+from pyblas.cuda.ptx.arithmetic import zero_tuple
+from pyblas.cuda.ptx.basics import operation
 from pyblas.cuda.ptx.memory import CHUNK, SHARED, store
 from pyblas.cuda.toolchain import device_function
 from pyblas.jit.function import Code
@@ -80,11 +81,7 @@ class WarpTile:
         return types.UniTuple(self.register.numba, self.count)
 
     def zeros(self) -> Code:
-        def emit(builder: ir.IRBuilder) -> Value:
-            zero = number_of(builder, [lane_type(self.register)(0)] * self.register.parts)
-            return ir.ArrayType(zero.type, self.count)(None)
-
-        return operation(self.kind, [], emit)
+        return zero_tuple(self.register, self.count)
 
     def corner(self) -> Code:
         """`corner(warp)`: its first line of a and of b."""

@@ -8,12 +8,12 @@ from numba import types
 
 from pyblas.core.dtypes import DType, sum_type
 from pyblas.core.views import ceil_div, transposed
-from pyblas.cuda.epilogue import Epilogue, group_rule
+from pyblas.cuda.epilogue import Epilogue, group_finisher
 from pyblas.cuda.gemm.product import Batch, Product, runs_across
 from pyblas.cuda.kernel import VIEW, Kernel, View, shape_type, view
-from pyblas.cuda.ptx.arithmetic import accumulator
+from pyblas.cuda.ptx.arithmetic import accumulator, zero_tuple
 from pyblas.cuda.ptx.basics import divide, tabulated, unrolled
-from pyblas.cuda.ptx.memory import CHUNK, GLOBAL, vector_reader, vector_writer
+from pyblas.cuda.ptx.memory import CHUNK, GLOBAL, vector_reader
 from pyblas.cuda.queue import Queue
 from pyblas.cuda.toolchain import cuda, device_function
 from pyblas.jit.function import Code
@@ -38,9 +38,9 @@ class Tiny(Kernel):
 
     def _summer(self) -> Code:
         """`add_up(u, v, a, b)`: the sums for the row of a at u, and the lines of b at v."""
-        count, zero, add = self.count, self.epilogue.total.scalar(0), accumulator(self.a, self.b, self.opposite, False)
+        count, add = self.count, accumulator(self.a, self.b, self.opposite, False)
         read_a, read_b = (vector_reader(dtype, count, GLOBAL, self.epilogue.aligned) for dtype in (self.a, self.b))
-        zeros = tabulated(count, device_function(lambda i, _: zero))
+        zeros = zero_tuple(self.epilogue.total, count)
         add_row = tabulated(count, device_function(lambda i, args: add(args[0], args[1][i], args[2][i])))
 
         @device_function
@@ -51,7 +51,7 @@ class Tiny(Kernel):
         add_steps = unrolled(count, add_step)
 
         def add_up(u: int, v: int, a: View, b: View) -> Any:
-            sums = zeros(0)
+            sums = zeros()
             for _ in range(a.cols // count):
                 sums = add_steps(sums, (read_a(u), v, b.col_stride))
                 u, v = u + count * a.col_stride, v + count * b.col_stride
@@ -60,10 +60,7 @@ class Tiny(Kernel):
         return device_function(add_up)
 
     def define(self) -> Code:
-        count, add_up, output, aligned = self.count, self._summer(), self.epilogue.output, self.epilogue.aligned
-        read, write = vector_reader(output, count, GLOBAL, aligned), vector_writer(output, count, GLOBAL, aligned)
-        reads, finish, zero = self.epilogue.reading(), group_rule(self.epilogue, count), output.scalar(0)
-        zeros = tabulated(count, device_function(lambda i, _: zero))
+        count, add_up, finish = self.count, self._summer(), group_finisher(self.epilogue, self.count)
 
         def tiny(parameters: Any, a: View, b: View, c: View, steps: Any, threads: int) -> None:
             rest, group = divide(cuda.grid(1), c.cols // count)
@@ -72,7 +69,7 @@ class Tiny(Kernel):
                 u = a.address + matrix * steps[0] + row * a.row_stride
                 sums = add_up(u, b.address + matrix * steps[1] + col * b.row_stride, a, b)
                 address = c.address + matrix * steps[2] + row * c.row_stride + col * c.col_stride
-                write(address, finish((parameters, sums, read(address) if reads(parameters) else zeros(0), row, col)))
+                finish(parameters, sums, address, row, col)
 
         return tiny
 

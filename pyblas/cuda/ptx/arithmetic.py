@@ -19,6 +19,12 @@ def word_type(dtype: DType) -> DType:
     return INT32 if dtype.is_8bit else dtype.value
 
 
+def zero_tuple(dtype: DType, count: int) -> Code:
+    """`zeros()`: so many values."""
+    kind = ir.LiteralStructType([lane_type(dtype)] * 2) if dtype.is_complex else lane_type(dtype.value)
+    return operation(types.UniTuple(dtype.numba, count), [], lambda _: ir.ArrayType(kind, count)(None))
+
+
 def negated(builder: ir.IRBuilder, x: Value) -> Value:
     return builder.fsub(x.type(-0.0), x)  # NVVM has no fneg
 
