@@ -1,5 +1,6 @@
 # Each target makes the virtual environment that it needs. PYTHON picks the interpreter.
-PYTHON ?= python3
+# .python-version names the latest for which numba-cuda is built.
+PYTHON ?= python$(file < .python-version)
 BIN := .venv/bin
 
 .PHONY: run test test-huge test-install lint stubs

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tomllib
-import venv
 from pathlib import Path
 
 import pytest
@@ -26,8 +25,8 @@ assert numpy.from_dlpack(numpy.ones(1)).flags.writeable
 class Environment:
     """A new virtual environment in `folder`, with a cache of its own."""
 
-    def __init__(self, folder):
-        venv.create(folder / "venv")
+    def __init__(self, folder, python=sys.executable):
+        subprocess.run([python, "-m", "venv", "--without-pip", "venv"], cwd=folder, check=True)
         self.folder, self.python = folder, folder / "venv" / "bin" / "python"
 
     def install(self, *requirements):
@@ -57,11 +56,11 @@ def test_a_wheel_with_the_oldest_dependencies(tmp_path):
     user.run("-m", "doctest", DASK_PAGE)
 
 
-def test_a_git_url_with_the_newest_dependencies(tmp_path):
+def test_a_git_url_with_the_newest_python_and_dependencies(tmp_path):
     """It installs the last commit."""
-    user = Environment(tmp_path)
+    user = Environment(tmp_path, "python3.15")
     user.install(f"git+{ROOT.as_uri()}")
     user.run("-c", CHECKS)
-    user.run("-m", "doctest", ROOT / "README.md")
+    user.run("-m", "doctest", *PAGES)
     assert "`cuda` extra" in user.run("-m", "pyblas", "info")
     assert "Every result matched NumPy's" in user.run("-m", "pyblas", "bench")

@@ -19,7 +19,10 @@ from pyblas.jit.lock import compiling
 
 vars(np).setdefault("row_stack", np.vstack)  # NumPy 2.5 removed it, and numba-cuda 0.30 overloads it
 
-_MISSING = "GPU arrays need pyblas-numba's `cuda` extra, or `cuda12` with a CUDA 12 driver: `pip install '.[cuda]'`"
+_MISSING = (
+    "GPU arrays need pyblas-numba's `cuda` extra, or `cuda12` with a CUDA 12 driver: `pip install '.[cuda]'`, "
+    "on Python 3.14"
+)
 
 try:
     import numba_cuda

@@ -8,7 +8,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, singledispatch, update_wrapper
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 from llvmlite import ir
 from numba import typeof, types
@@ -18,7 +18,6 @@ from numba.extending import lower_cast, models, register_model
 
 from pyblas.jit.compiler import Types, Unit, lower
 
-F = TypeVar("F", bound=Callable[..., Any])
 Code = Callable[..., Any]
 Context = Any  # Numba's target context
 
@@ -157,12 +156,12 @@ class Jit(Subroutine):
         return lower(self.python, runtime_types(args), self.inline)
 
 
-def jit(function: F) -> F:
+def jit[F: Code](function: F) -> F:
     """Compile `function` into its callers, for whatever types they pass."""
     return cast(F, Jit(function, inline=True))
 
 
-def outlined(function: F) -> F:
+def outlined[F: Code](function: F) -> F:
     """Like `jit`, but the function stays one: for large bodies, and for loops that need every register."""
     return cast(F, Jit(function, inline=False))
 

@@ -9,7 +9,7 @@ from numba import types
 
 from pyblas.jit import cache as disk
 from pyblas.jit.compiler import Types, Unit, link, optimise
-from pyblas.jit.function import F, Function, Subroutine, runtime_types
+from pyblas.jit.function import Code, Function, Subroutine, runtime_types
 from pyblas.jit.lock import compiling
 from pyblas.jit.machine import HOST, Machine
 
@@ -97,12 +97,12 @@ def _export(function: Any, unroll: bool) -> Any:
     return Exported(function, f"{function.__module__}.{function.__qualname__}", unroll)
 
 
-def exported(function: F) -> F:
+def exported[F: Code](function: F) -> F:
     """Compile a module-level `jit` or `generic` function on its own, and cache it."""
     return cast(F, _export(function, unroll=True))
 
 
-def exported_as_written(function: F) -> F:
+def exported_as_written[F: Code](function: F) -> F:
     """Like `exported`, for code that is vectorised by hand: LLVM leaves its loops alone."""
     return cast(F, _export(function, unroll=False))
 

@@ -1,8 +1,6 @@
 """The object behind each public name."""
 
-import ctypes
 import inspect
-import sys
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -136,9 +134,3 @@ class Interface:
         """One routine per precision. In `pattern`, ? stands for its letter and % for that of its real part."""
         names = (pattern.replace("?", letter).replace("%", "sd"[letter in "dz"]) for letter in precisions)
         return [self.routine(front_end, name, PRECISIONS[p]) for name, p in zip(names, precisions, strict=True)]
-
-
-if sys.version_info < (3, 12):  # later versions let subclasses inherit the quick way of being called
-    _HAVE_VECTORCALL = 1 << 11
-    _words = (ctypes.c_ulong * (type.__basicsize__ // 8)).from_address(id(Routine))
-    _words[list(_words).index(Routine.__flags__)] |= _HAVE_VECTORCALL
