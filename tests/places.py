@@ -1,14 +1,17 @@
 """Operands in awkward places: at odd strides, beside unmapped pages, or in a GPU."""
 
 import ctypes
+import importlib.util
 import mmap
 from functools import cache, wraps
 
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from pyblas.cuda.toolchain import cuda
 from pyblas.routines.routine import Routine
+
+if HAS_EXTRA := bool(importlib.util.find_spec("numba_cuda")):  # Python 3.15 lacks it
+    from pyblas.cuda.toolchain import cuda
 
 
 def _inside(a, buffer, offset, strides):
@@ -53,7 +56,7 @@ def guarded(a, order, at_end):
 
 @cache
 def has_gpu():
-    return cuda.is_available()
+    return HAS_EXTRA and cuda.is_available()
 
 
 def _root(a):

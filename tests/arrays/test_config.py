@@ -2,10 +2,13 @@
 
 from types import SimpleNamespace
 
+import pytest
+
 import pyblas
 from pyblas.__main__ import main
 from pyblas.cpu.target import TARGET
 from pyblas.jit.cache import FOLDER
+from tests.places import HAS_EXTRA
 
 
 def facts(text):
@@ -23,6 +26,7 @@ def test_it_shows_the_present_settings(capsys, threads):
     assert (shown["threads"], shown["cache"]) == ("7", str(FOLDER))
 
 
+@pytest.mark.skipif(not HAS_EXTRA, reason="needs the `cuda` extra")
 def test_it_names_each_gpu(capsys, monkeypatch):
     cards = [
         SimpleNamespace(name="H100", compute_capability=(9, 0)),

@@ -31,6 +31,7 @@ def test_a_limit_on_every_blas(threads):
 
 @pytest.mark.parametrize("first", ["import threadpoolctl, numba; threadpoolctl.threadpool_info()", "import pyblas"])
 def test_either_may_be_imported_first(python, first):
+    """To compile, Numba imports SciPy, whose OpenBLAS must not start threads while these are counted."""
     program = f"""
         {first}
         import os, numpy as np, pyblas, threadpoolctl
@@ -41,7 +42,7 @@ def test_either_may_be_imported_first(python, first):
                 pyblas.gemm(a, a)
                 print(len(os.listdir("/proc/self/task")) - before, end=" ")
     """
-    assert python(program, PYBLAS_NUM_THREADS=8) == "0 2"
+    assert python(program, PYBLAS_NUM_THREADS=8, OPENBLAS_NUM_THREADS=1) == "0 2"
 
 
 def test_joblib_limits_its_workers(monkeypatch):
