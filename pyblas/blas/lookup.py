@@ -32,7 +32,7 @@ def get_blas_funcs(
 ) -> Any:
     """Return the routine for a name such as "gemm", or a list of them, in the precision that suits `arrays`.
 
-    Sizes are always 64-bit; `ilp64` only sets `int_dtype`. Raises ValueError for an unknown name.
+    Sizes are always 64-bit; `ilp64` only sets `int_dtype` and `module_name`. Raises ValueError for an unknown name.
     """
     if not isinstance(names, str):
         return [get_blas_funcs(name, arrays, dtype, ilp64) for name in names]
@@ -43,6 +43,6 @@ def get_blas_funcs(
     routine = getattr(sys.modules["pyblas.blas"], name, None)
     if routine is None:
         raise ValueError(f"get_blas_funcs: there is no routine {name}")
-    routine.typecode, routine.prefix, routine.dtype, routine.module_name = letter, letter, dtype, "fblas"
-    routine.int_dtype = np.dtype(np.int64 if ilp64 else np.intc)
+    routine.typecode, routine.prefix, routine.dtype = letter, letter, dtype
+    routine.int_dtype, routine.module_name = (np.dtype(np.int64), "fblas_64") if ilp64 else (np.dtype(np.intc), "fblas")
     return routine

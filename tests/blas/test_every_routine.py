@@ -149,5 +149,8 @@ def test_get_blas_funcs():
         blas.cgerc,
         blas.scnrm2,
     ]
+    for ilp64, expected in (True, (np.int64, "fblas_64")), (False, (np.int32, "fblas")):
+        gemm = blas.get_blas_funcs("gemm", ilp64=ilp64)
+        assert (gemm.int_dtype, gemm.module_name) == expected
     with pytest.raises(ValueError, match="there is no routine dnope"):
         blas.get_blas_funcs("nope")
