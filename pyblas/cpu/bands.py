@@ -95,19 +95,17 @@ def add_band_product(alpha: Any, a: Spec, *_: Any) -> Code:
             for line in range(0, fetched, CACHE_LINE):
                 prefetch_l1(ahead, line)
             ahead += fetched
-            total = read(dtype, x + i, WHOLE) if kind == UNIT else spread(dtype, zero)
+            total = read(dtype, x, i, WHOLE) if kind == UNIT else spread(dtype, zero)
             if kind == HERMITIAN:
-                total = add_real_times(
-                    total, read(dtype, origin + a.above * pitch + i, WHOLE), read(dtype, x + i, WHOLE)
-                )
+                total = add_real_times(total, read(dtype, origin + a.above * pitch, i, WHOLE), read(dtype, x, i, WHOLE))
             for d in range(plain[0], plain[1]):
                 j = i + (a.above - d) * itemsize
-                entries = read(dtype, origin + d * pitch + j, WHOLE)
-                total = add_times(total, read(dtype, x + j, WHOLE), entries, plain_conj, WHOLE)
+                entries = read(dtype, origin + d * pitch, j, WHOLE)
+                total = add_times(total, read(dtype, x, j, WHOLE), entries, plain_conj, WHOLE)
             for d in range(mirrored[0], mirrored[1]):
-                j, entries = i + (d - a.above) * itemsize, read(dtype, origin + d * pitch + i, WHOLE)
-                total = add_times(total, read(dtype, x + j, WHOLE), entries, mirrored_conj, WHOLE)
-            write(add_scaled(read(dtype, y + i, WHOLE), alpha, total), y + i, WHOLE)
+                j, entries = i + (d - a.above) * itemsize, read(dtype, origin + d * pitch, i, WHOLE)
+                total = add_times(total, read(dtype, x, j, WHOLE), entries, mirrored_conj, WHOLE)
+            write(add_scaled(read(dtype, y, i, WHOLE), alpha, total), y, i, WHOLE)
 
     @jit
     def share(

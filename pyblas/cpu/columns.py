@@ -11,7 +11,7 @@ from pyblas.cpu.arithmetic import element, multiply_add, quick_divider
 from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_band
 from pyblas.cpu.elements import load, prefetch_l1, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
-from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker, write
+from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, PARTIALS_PER_THREAD, SHARED_BYTES
 from pyblas.cpu.workspace import SUMS_AREA, SUMS_BYTES, workspace
@@ -277,17 +277,17 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
     dtype, is_native = u.dtype, a.dtype == u.dtype
 
     @jit
-    def add_part(offset: int, part: int, arguments: tuple[int, Any, bool, bool]) -> None:
+    def updated(offset: int, part: int, arguments: tuple[int, Any, bool, bool]) -> Any:
         origin, (first, u, second, v), twice, is_long = arguments
         if is_long:
             prefetch_l1(origin, offset + LONG_BYTES)
-        entries = read(dtype, origin + offset, part)
-        entries = add_times(entries, spread(dtype, first), read(dtype, u.address + offset, part), u.conj, WHOLE)
+        entries = read(dtype, origin, offset, part)
+        entries = add_times(entries, spread(dtype, first), read(dtype, u.address, offset, part), u.conj, WHOLE)
         if twice:
-            entries = add_times(entries, spread(dtype, second), read(dtype, v.address + offset, part), v.conj, WHOLE)
-        write(entries, origin + offset, part)
+            entries = add_times(entries, spread(dtype, second), read(dtype, v.address, offset, part), v.conj, WHOLE)
+        return entries
 
-    walk = walker(dtype, add_part, unroll=2)
+    walk = walker(dtype, updated, unroll=2)
 
     @jit
     def one_by_one(run: Matrix, start: int, terms: Any, twice: bool) -> None:
@@ -308,9 +308,9 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
         if run.row_stride != itemsize or run.rows <= FEW or not is_native:
             one_by_one(run, start, terms, twice)
         elif run.rows * itemsize > LONG_BYTES:
-            walk(start, stop, skew, (origin, terms, twice, True))
+            walk(origin, start, stop, skew, (origin, terms, twice, True))
         else:
-            walk(start, stop, skew, (origin, terms, twice, False))
+            walk(origin, start, stop, skew, (origin, terms, twice, False))
 
     @jit
     def update_all(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:

@@ -7,7 +7,7 @@ from pyblas.core.rounding import output_rule
 from pyblas.core.rules import DIALECT
 from pyblas.core.views import Spec, Tensor, reversed_axes, row_offset, size
 from pyblas.cpu.elements import load, store
-from pyblas.cpu.registers import plus, read, scaled, walker, write
+from pyblas.cpu.registers import plus, read, scaled, walker
 from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.library import exported
 from pyblas.jit.system import spill
@@ -48,13 +48,13 @@ def _run_updater(source: DType, target: DType, loop: Code) -> Code:
         return by_elements
 
     @jit
-    def visit(offset: int, part: int, arguments: tuple[Any, int, Any, int]) -> None:
+    def updated(offset: int, part: int, arguments: tuple[Any, int, Any, int]) -> Any:
         alpha, x, beta, y = arguments
-        values = scaled(alpha, read(target, x + offset, part))
-        write(plus(values, scaled(beta, read(target, y + offset, part))) if beta != 0 else values, y + offset, part)
+        values = scaled(alpha, read(target, x, offset, part))
+        return plus(values, scaled(beta, read(target, y, offset, part))) if beta != 0 else values
 
-    walk = walker(target, visit)
-    return jit(lambda alpha, x, beta, y, count: walk(0, count, 0, (alpha, x, beta, y)))
+    walk = walker(target, updated)
+    return jit(lambda alpha, x, beta, y, count: walk(y, 0, count, 0, (alpha, x, beta, y)))
 
 
 @exported

@@ -80,7 +80,7 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
     def take(origin: int, part: int, factor: Any, total: Any, ys: Any, place: Any) -> Any:
         offset, xs, conjs, ahead = place
         prefetch_l1(origin, offset + ahead)
-        entries = read(dtype, origin + offset, part)
+        entries = read(dtype, origin, offset, part)
         if scatters:
             ys = add_times(ys, spread(dtype, factor), entries, conjs[0], part)
         return add_times(total, xs, entries, conjs[1], part) if gathers else total, ys
@@ -89,14 +89,14 @@ def group_visitor(dtype: DType, scatters: bool, gathers: bool) -> Code:
     def take_all(sums: Four, i: int, stored: int, rows: int, arguments: Any) -> Four:
         """`stored` is the part of the last column; it goes on past the register, and each other is a row higher."""
         (origins, factors, y, x, conjs, ahead), offset = arguments, i * itemsize
-        ys = read(dtype, y + offset, rows) if scatters else sums[0]
-        place = offset, read(dtype, x + offset, rows) if gathers else ys, conjs, ahead
+        ys = read(dtype, y, offset, rows) if scatters else sums[0]
+        place = offset, read(dtype, x, offset, rows) if gathers else ys, conjs, ahead
         first, ys = take(origins[0], stored >> 3 * bits & rows, factors[0], sums[0], ys, place)
         second, ys = take(origins[1], stored >> 2 * bits & rows, factors[1], sums[1], ys, place)
         third, ys = take(origins[2], stored >> bits & rows, factors[2], sums[2], ys, place)
         fourth, ys = take(origins[3], stored & rows, factors[3], sums[3], ys, place)
         if scatters:
-            write(ys, y + offset, rows)
+            write(ys, y, offset, rows)
         return first, second, third, fourth
 
     @jit

@@ -25,7 +25,7 @@ def asum(x: Spec) -> Code:
 
     @jit
     def add(total: Any, address: int, i: int, start: int, stop: int) -> Any:
-        return plus(total, magnitudes(read(real, address + i * real.itemsize, between(real, start, stop))))
+        return plus(total, magnitudes(read(real, address, i * real.itemsize, between(real, start, stop))))
 
     @jit
     def add_turn(sums: Any, address: int, i: int, start: int, stop: int) -> Any:

@@ -57,8 +57,13 @@ class _Lanes(Simd):
         self.dtype, self.kind = dtype, vector_type(dtype, lanes_of(dtype))
 
     def mask(self, part: Value) -> Value:
-        count = self.kind.count
-        return self.ir.bitcast(self.ir.trunc(part, ir.IntType(count)), ir.VectorType(ir.IntType(1), count))
+        """Without mask registers, LLVM would insert the bits one by one. One shift puts each in its lane's sign."""
+        count, bits = self.kind.count, 8 * self.dtype.real.itemsize
+        if TARGET.free_masks:
+            return self.ir.bitcast(self.ir.trunc(part, ir.IntType(count)), ir.VectorType(ir.IntType(1), count))
+        copies = self.splat(self.ir.trunc(part, ir.IntType(bits)), count)
+        signs = self.ir.shl(copies, copies.type([bits - 1 - i for i in range(count)]))
+        return self.ir.icmp_signed("<", signs, copies.type(0))
 
     def twice(self, x: Value, half: int) -> Value:
         """The real parts (0) or the imaginary parts (1), each in both lanes of its element."""
@@ -81,24 +86,24 @@ def spread(kind: ConstantType, _: types.Type) -> Call:
 
 @primitive
 def read(kind: ConstantType, *_: types.Type) -> Call:
-    """`read(dtype, address, part)`: contiguous elements. Those outside the part are zero."""
+    """`read(dtype, address, offset, part)`: contiguous elements. Those outside the part are zero."""
 
-    def emit(context: Context, builder: ir.IRBuilder, _: Any, address: Value, part: Value) -> Value:
+    def emit(context: Context, builder: ir.IRBuilder, _: Any, address: Value, offset: Value, part: Value) -> Value:
         lanes = _Lanes(builder, kind.value)
-        return lanes.load(lanes.kind, lanes.at(address), lanes.mask(part))
+        return lanes.load(lanes.kind, lanes.at(address, offset), lanes.mask(part))
 
-    return Call(Register(kind.value), (kind, word, word), emit)
+    return Call(Register(kind.value), (kind, word, word, word), emit)
 
 
 @primitive
 def write(x: Register, *_: types.Type) -> Call:
-    """`write(x, address, part)`"""
+    """`write(x, address, offset, part)`"""
 
-    def emit(context: Context, builder: ir.IRBuilder, value: Value, address: Value, part: Value) -> None:
+    def emit(context: Context, builder: ir.IRBuilder, value: Value, address: Value, offset: Value, part: Value) -> None:
         lanes = _Lanes(builder, x.dtype)
-        lanes.store(value, lanes.at(address), lanes.mask(part))
+        lanes.store(value, lanes.at(address, offset), lanes.mask(part))
 
-    return Call(types.none, (x, word, word), emit)
+    return Call(types.none, (x, word, word, word), emit)
 
 
 @primitive
@@ -169,30 +174,51 @@ def skew_of(dtype: DType, address: int) -> int:
     return address % VECTOR_BYTES // dtype.itemsize
 
 
-def walker(dtype: DType, visit: Code, unroll: int = 1) -> Code:
-    """`walk(start, stop, skew, arguments)`: `visit(offset, part, arguments)` for the registers of those elements.
+def walker(dtype: DType, compute: Code, unroll: int = 1, keep: Code = write) -> Code:
+    """`walk(target, start, stop, skew, arguments)`: set those elements to `compute(offset, part, arguments)`.
 
     The first element goes in the lane `skew`. An offset is the bytes from element 0 to a register's first lane.
+    Where masks are slow, the ends are whole registers that overlap the rest, and are computed before any is written.
     """
     lanes, itemsize = lanes_of(dtype), dtype.itemsize
-    visit_next: Code = jit(lambda u, i, arguments: visit((i + u * lanes) * itemsize, WHOLE, arguments))
 
     @jit
-    def walk(start: int, stop: int, skew: int, arguments: Any) -> None:
-        i = start - skew
-        if skew:
-            visit(i * itemsize, between(dtype, skew, stop - i), arguments)
-            i += lanes
+    def visit(i: int, part: int, target: Any, arguments: Any) -> None:
+        keep(compute(i * itemsize, part, arguments), target, i * itemsize, part)
+
+    visit_next: Code = jit(lambda u, i, target, arguments: visit(i + u * lanes, WHOLE, target, arguments))
+
+    @jit
+    def visit_whole(i: int, stop: int, target: Any, arguments: Any) -> int:
         while unroll > 1 and i + unroll * lanes <= stop:
-            repeat(unroll, visit_next, i, arguments)
+            repeat(unroll, visit_next, i, target, arguments)
             i += unroll * lanes
         while i + lanes <= stop:
-            visit(i * itemsize, WHOLE, arguments)
+            visit(i, WHOLE, target, arguments)
             i += lanes
-        if i < stop:
-            visit(i * itemsize, between(dtype, 0, stop - i), arguments)
+        return i
 
-    return walk
+    @jit
+    def with_masks(target: Any, start: int, stop: int, skew: int, arguments: Any) -> None:
+        i = start - skew
+        if skew:
+            visit(i, between(dtype, skew, stop - i), target, arguments)
+            i += lanes
+        i = visit_whole(i, stop, target, arguments)
+        if i < stop:
+            visit(i, between(dtype, 0, stop - i), target, arguments)
+
+    @jit
+    def with_overlaps(target: Any, start: int, stop: int, skew: int, arguments: Any) -> None:
+        if stop - start < lanes:
+            return visit(start, between(dtype, 0, stop - start), target, arguments)
+        first, last = start * itemsize, (stop - lanes) * itemsize
+        head, tail = compute(first, WHOLE, arguments), compute(last, WHOLE, arguments)
+        visit_whole(start - skew + lanes, stop - 1, target, arguments)
+        keep(head, target, first, WHOLE)
+        return keep(tail, target, last, WHOLE)
+
+    return with_masks if TARGET.free_masks else with_overlaps
 
 
 @primitive

@@ -10,8 +10,9 @@ from pyblas.core.lanes import Value, vector_type
 from pyblas.core.views import Matrix, Spec, transposed
 from pyblas.cpu.arithmetic import element
 from pyblas.cpu.elements import store
-from pyblas.cpu.registers import conjugate, lanes_of, read, walker, write
+from pyblas.cpu.registers import conjugate, lanes_of, read, walker
 from pyblas.cpu.simd import Simd
+from pyblas.cpu.target import TARGET
 from pyblas.jit.function import Call, Code, Context, generic, jit, primitive
 from pyblas.jit.library import exported_as_written
 from pyblas.jit.system import WORD, word
@@ -48,15 +49,17 @@ def _square_turner(dtype: DType, side: int) -> Code:
 
 
 def _turner(dtype: DType, side: int) -> Code:
-    """`turn(source, target)`, from contiguous rows to contiguous columns."""
-    square, itemsize = _square_turner(dtype, side), dtype.itemsize
+    """`turn(source, target)`, from contiguous rows to contiguous columns. To spare a mask, squares may overlap."""
+    square, itemsize, overlaps = _square_turner(dtype, side), dtype.itemsize, not TARGET.free_masks
 
     @jit
     def turn(source: Matrix, target: Matrix) -> None:
-        down, across, whole = source.row_stride, target.col_stride, source.rows // side * side
+        down, across = source.row_stride, target.col_stride
+        whole = source.rows if overlaps and source.rows >= side else source.rows // side * side
         for j in range(0, source.cols, side):
             here, there, cols = source.address + j * itemsize, target.address + j * across, min(source.cols - j, side)
-            for i in range(0, whole, side):
+            for start in range(0, whole, side):
+                i = min(start, whole - side) if overlaps else start
                 square(here + i * down, down, there + i * itemsize, across, side, cols, source.conj)
         here, there, rows = source.address + whole * down, target.address + whole * itemsize, source.rows - whole
         last = source.cols // side * side if rows else 0
@@ -74,13 +77,7 @@ def copy_block(source: Spec, _: Any) -> Code:
     """`copy_block(source, target)`, which have one dtype and one shape. The source may be conjugated."""
     dtype, itemsize = source.dtype, source.dtype.itemsize
     turn = _turner(dtype, min(lanes_of(dtype), LONGEST_SIDE))
-
-    @jit
-    def visit(offset: int, part: int, arguments: tuple[int, int, bool]) -> None:
-        here, there, conj = arguments
-        write(conjugate(read(dtype, here + offset, part), conj), there + offset, part)
-
-    walk = walker(dtype, visit)
+    walk = walker(dtype, jit(lambda offset, part, run: conjugate(read(dtype, run[0], offset, part), run[1])))
 
     def copy(source: Matrix, target: Matrix) -> None:
         if abs(target.col_stride) < abs(target.row_stride):
@@ -88,7 +85,7 @@ def copy_block(source: Spec, _: Any) -> Code:
         if target.row_stride == itemsize and source.row_stride == itemsize:
             for j in range(source.cols):
                 here, there = source.address + j * source.col_stride, target.address + j * target.col_stride
-                walk(0, source.rows, 0, (here, there, source.conj))
+                walk(there, 0, source.rows, 0, (here, source.conj))
         elif target.row_stride == itemsize and source.col_stride == itemsize:
             turn(source, target)
         else:

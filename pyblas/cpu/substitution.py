@@ -76,7 +76,7 @@ def apply_triangle(t: Spec, *_: Any) -> Code:
             if is_staged:
                 panel = block(dense(dtype, workspace() + B_AREA, b.rows, width * lanes), 0, 0, b.rows, part.cols)
                 for i in range(b.rows if part.cols < width * lanes else 0):  # stale values could be slow subnormals
-                    write(spread(dtype, zero), block(panel, i, (width - 1) * lanes, 1, 1).address, WHOLE)
+                    write(spread(dtype, zero), block(panel, i, (width - 1) * lanes, 1, 1).address, 0, WHOLE)
                 copy_block(part, panel)
             top, pitch = block(panel, 0 if lower else b.rows - 1, 0, 1, 1).address, panel.row_stride
             kernels(inverse * most + width - 1, t, diagonal, top, pitch if lower else -pitch)

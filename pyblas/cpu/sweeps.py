@@ -22,15 +22,23 @@ def _in_registers(name: str, dtype: DType) -> Code:
     apply, writes_x = sweep_formula(name, scaled, scaled, plus)
 
     @jit
-    def visit(offset: int, part: int, arguments: tuple[Any, int, int]) -> None:
+    def compute(offset: int, part: int, arguments: tuple[Any, int, int]) -> Any:
         factors, x, y = arguments
-        u, v = apply(factors, read(dtype, x + offset, part), read(dtype, y + offset, part))
-        write(v, y + offset, part)
-        if writes_x:
-            write(u, x + offset, part)
+        return apply(factors, read(dtype, x, offset, part), read(dtype, y, offset, part))
 
-    walk = walker(dtype, visit, unroll=4)
-    return jit(lambda factors, x, y: walk(0, y.rows, skew_of(dtype, y.address), (factors, x.address, y.address)))
+    @jit
+    def keep(values: Any, addresses: tuple[int, int], offset: int, part: int) -> None:
+        write(values[1], addresses[1], offset, part)
+        if writes_x:
+            write(values[0], addresses[0], offset, part)
+
+    walk = walker(dtype, compute, 4, keep)
+
+    @jit
+    def sweep(factors: Any, x: Matrix, y: Matrix) -> None:
+        walk((x.address, y.address), 0, y.rows, skew_of(dtype, y.address), (factors, x.address, y.address))
+
+    return sweep
 
 
 def _sweep(name: str, x: Spec, y: Spec) -> Code:

@@ -12,10 +12,10 @@ from pyblas.cpu.elements import load, store
 from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH, gemm
 from pyblas.cpu.methods import SKINNY, Pieces, choose_method, choose_threads, corner, count_pieces, cut
 from pyblas.cpu.panels import FAR, Band
-from pyblas.cpu.registers import add_scaled, conjugate, lanes_of, read, walker, write
+from pyblas.cpu.registers import add_scaled, conjugate, lanes_of, read, walker
 from pyblas.cpu.staging import copy_block
 from pyblas.cpu.substitution import TRIANGLE
-from pyblas.cpu.target import block_depth, gemm_scheme
+from pyblas.cpu.target import TARGET, block_depth, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job
 from pyblas.cpu.workspace import SCRATCH_BYTES, scratch
 from pyblas.jit.function import Code, generic, jit
@@ -26,7 +26,8 @@ VECTOR_BLOCK = 256  # a smaller block of level 2 leaves gemv pieces that do not 
 SQUARE = 192  # a diagonal block of gemmt that is computed whole, if c has no contiguous axis
 # A diagonal block of symm is one block of k, so that the shape of a thread's piece changes no rounding.
 PANEL = min(480, *(block_depth(gemm_scheme(dtype, dtype)) for dtype in PRECISIONS.values()))
-MIRRORED = 48  # up to this side, one whole product and its mirror image are quicker than two triangles
+# Up to this side, one whole product and its mirror image are quicker than two triangles, whose edges are masked.
+MIRRORED = 48 if TARGET.free_masks else SQUARE
 STRIP = 32  # columns that are mirrored together
 
 
@@ -50,21 +51,19 @@ def _merge(source: Spec, *_: Any) -> Code:
     dtype, multiply, itemsize, lanes = source.dtype, times(source.dtype), source.dtype.itemsize, lanes_of(source.dtype)
 
     @jit
-    def add_part(offset: int, part: int, arguments: tuple[Matrix, Any, int]) -> None:
+    def merged(offset: int, part: int, arguments: tuple[Matrix, Any, int]) -> Any:
         source, beta, target = arguments
-        values = conjugate(read(dtype, source.address + offset, part), source.conj)
-        if beta != 0:
-            values = add_scaled(values, beta, read(dtype, target + offset, part))
-        write(values, target + offset, part)
+        values = conjugate(read(dtype, source.address, offset, part), source.conj)
+        return add_scaled(values, beta, read(dtype, target, offset, part)) if beta != 0 else values
 
-    walk = walker(dtype, add_part)
+    walk = walker(dtype, merged)
 
     def add(source: Matrix, beta: Any, c: Matrix, lower: bool) -> None:
         for j in range(c.cols):
             start, stop = (j, c.rows) if lower else (0, j + 1)
             column, target = block(source, 0, j, c.rows, 1), c.address + j * c.col_stride
             if source.row_stride == itemsize and c.row_stride == itemsize:
-                walk(start, stop, start % lanes, (column, beta, target))
+                walk(target, start, stop, start % lanes, (column, beta, target))
                 continue
             for i in range(start, stop):
                 value = element(column, i * source.row_stride)

@@ -117,6 +117,24 @@ def test_every_edge_of_a_group_and_of_a_register(rng, letter):
 
 
 @each_letter
+def test_each_element_changes_once_at_any_length_and_alignment(rng, letter):
+    dtype, lanes = LETTERS[letter], lanes_of(DType(LETTERS[letter]))
+    for n, start in itertools.product(range(1, 6 * lanes + 2), range(1, lanes + 1)):
+        given, inside = whole(rng, (2, 8 * lanes + 2), dtype), slice(start, start + n)
+        u, v = given[:, inside]
+        for change, expected in [
+            (lambda x, y: pyblas.axpy(y, y, 2), (u, 3 * v)),
+            (lambda x, y: pyblas.rot(x, y, 2, 3), (2 * u + 3 * v, 2 * v - 3 * u)),
+            (lambda x, y: pyblas.ger(x, x[:1], y[:, None]), (u, v + u * u[0])),
+            (lambda x, y: pyblas.gemv(x[:, None], x[:1], y, 1, 2), (u, 2 * v + u * u[0])),
+        ]:
+            result, wanted = given.copy(), given.copy()
+            change(*result[:, inside])
+            wanted[:, inside] = expected
+            assert_array_equal(result, wanted)
+
+
+@each_letter
 def test_strips_blocks_and_shares(rng, threads, letter):
     threads(3)
     itemsize = np.dtype(LETTERS[letter]).itemsize
