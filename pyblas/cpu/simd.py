@@ -1,6 +1,7 @@
 """The SIMD vocabulary: portable LLVM vectors, from which tiles and packers are built."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from llvmlite import ir
 from numba.core import cgutils
@@ -51,6 +52,26 @@ class Simd:
         else:
             name = f"llvm.masked.store.{_suffix(value.type)}.p0"
             call_c(self.ir, name, value, pointer, I32(1), mask, returns=ir.VoidType())
+
+    def store_all(self, values: Sequence[Value], pointers: Sequence[Value], masks: Sequence[Value] = ()) -> None:
+        for value, pointer, mask in zip_longest(values, pointers, masks):
+            self.store(value, pointer, mask)
+
+    def store_first(self, values: Sequence[Value], pointers: Sequence[Value], count: Value) -> None:
+        """The first `count` lanes of each vector, which are not all, by plain stores of a half, a quarter and so on.
+
+        On AMD processors without AVX-512, one masked store takes a dozen cycles.
+        """
+        span, lane = values[0].type.count, values[0].type.element
+        pointers = [self.ir.bitcast(pointer, lane.as_pointer()) for pointer in pointers]
+        while span := span // 2:
+            low, high = ([self.pick(x, x, range(i, i + span)) for x in values] for i in (0, span))
+            step = self.ir.and_(count, WORD(span))
+            has_half = self.ir.icmp_signed("!=", step, WORD(0))
+            with self.ir.if_then(has_half):
+                self.store_all(low, pointers)
+            values = [self.ir.select(has_half, y, x) for x, y in zip(low, high, strict=True)]
+            pointers = [self.ir.gep(pointer, [step]) for pointer in pointers]
 
     def prefetch(self, pointer: Value, level: int) -> None:
         """Ask for a line in the cache of that level. Any address is safe."""

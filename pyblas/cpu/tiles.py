@@ -4,7 +4,6 @@ Where an operation takes a `count`, it is the number of elements that exist of t
 None if they all do.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -111,10 +110,6 @@ class Registers(Simd):
             for real, imag in zip(sums[::2], sums[1::2], strict=True)
         ]
 
-    def store_all(self, values: Sequence[Value], pointers: Sequence[Value], masks: Sequence[Value]) -> None:
-        for value, pointer, mask in zip(values, pointers, masks, strict=True):
-            self.store(value, pointer, mask)
-
 
 def _optional(count: types.Type) -> types.Type:
     return count if count == types.none else word
@@ -189,11 +184,14 @@ def update_tile(tile: Tile, *args: types.Type) -> Call:
         if masks[-1] is None or scheme.target.free_masks or is_banded:
             registers.store_all(new, pointers, masks)
             return
+        for j in range(scheme.vectors - 1):
+            registers.store_all(new[j :: scheme.vectors], pointers[j :: scheme.vectors])
+        last = [each[scheme.vectors - 1 :: scheme.vectors] for each in (new, pointers)]
         with builder.if_else(builder.icmp_signed("==", count, WORD(scheme.lanes))) as (whole, partial):
             with whole:
-                registers.store_all(new, pointers, [None] * len(new))
+                registers.store_all(last[0], last[1])
             with partial:
-                registers.store_all(new, pointers, masks)
+                registers.store_first(last[0], last[1], builder.mul(count, WORD(scheme.parts)))
 
     flag = types.boolean
     return Call(types.none, (tile, scalar, flag, flag, scalar, word, word, word, _optional(args[-2]), args[-1]), emit)
