@@ -1,7 +1,8 @@
 """A matrix times one run of a vector, along whichever lines of the matrix are contiguous.
 
 A load that spans two cache lines comes from L2 at as little as half the rate. So the lines that are read together
-are not neighbours, but those that lie alike against a vector's alignment.
+are not neighbours, but lie alike against a vector's alignment. They are also far apart, so that each is followed by
+its neighbour, and the prefetchers see a few long runs in place of many short ones.
 """
 
 from dataclasses import replace
@@ -28,9 +29,12 @@ SLACK = 64  # bytes that may be written past the sums
 
 
 @jit
-def _period(stride: int, vector_bytes: int) -> int:
-    """How many lines apart are those that lie alike."""
-    return max(vector_bytes // (stride & -stride), 1) if abs(stride) >= SHORT else 1
+def _period(stride: int, vector_bytes: int, lines: int) -> int:
+    """How far apart to take `LINES` of so many lines. An odd multiple keeps them in different sets of a cache."""
+    if abs(stride) < SHORT:
+        return 1
+    alike = max(vector_bytes // (stride & -stride), 1)
+    return max((lines // (LINES * alike) - 1 | 1) * alike, 1)
 
 
 @jit
@@ -46,13 +50,14 @@ def _by_rows(matrix: DType, vector: DType) -> Code:
 
     @jit
     def in_groups(a: Matrix, x: Matrix, sums: int) -> None:
-        period, start, stage = _period(a.row_stride, vector_bytes), 0, stack(32)
-        while period > 1 and start + period * LINES <= a.rows:
+        period, start, stage = _period(a.row_stride, vector_bytes, a.rows), 0, stack(32)
+        while period > 1:
             for first in range(start, start + period):
                 several(_every(a, first, period), x, stage, 0)
                 for i in range(LINES):
                     store(kind, sums, (first + i * period) * kind.itemsize, load(kind, stage, i * kind.itemsize))
             start += period * LINES
+            period = _period(a.row_stride, vector_bytes, a.rows - start)
         several(block(a, start, 0, a.rows, a.cols), x, sums + start * kind.itemsize, 0)
 
     @jit
@@ -106,9 +111,9 @@ def _by_columns(matrix: DType, vector: DType) -> Code:
     @outlined
     def sweep(a: Matrix, x: Matrix, sums: int) -> None:
         """Read a few long columns at a time, from end to end."""
-        most, start = _period(a.col_stride, vector_bytes), 0
+        start = 0
         while start < a.cols:
-            period = most if start + most * LINES <= a.cols else 1
+            period = _period(a.col_stride, vector_bytes, a.cols - start)
             for p in range(start, start + period):
                 add_columns(transposed(_every(transposed(a), p, period)), _every(x, p, period), sums)
             start += period * LINES

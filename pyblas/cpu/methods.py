@@ -12,6 +12,7 @@ from pyblas.jit.function import Code, generic, jit
 from pyblas.jit.machine import HOST
 
 SKINNY = 32  # a factor that meets no more lines than this of the other is not worth packing
+PAGE = 4096  # lines that are a multiple of this apart share a set of L1
 LINE_COST = 32  # fetching a line of a factor takes about as long as summing so many elements of C
 STEPS_PER_THREAD = 3 << 10  # vector multiply-adds: about half a microsecond
 LONGEST_PANEL = 256 << 10  # bytes of a B that is packed ahead, which a few rows of A read from end to end
@@ -57,7 +58,9 @@ def choose_method(scheme: Scheme, a: Spec, b: Spec) -> Code:
                 depth = depth if b_in_place else even_share(k, longest, multiple)
             a_in_place = n * depth * itemsize <= 2 * B_BLOCK_BYTES
         else:
-            a_in_place = m <= SKINNY or abs(a.col_stride) * k <= l2 // 2
+            is_brief = max(n, k) <= SKINNY and min(n, k) <= SKINNY // 2  # too few steps and tiles to repay it
+            collides = n > SKINNY and min(a.col_stride & -a.col_stride, PAGE) * k > l1
+            a_in_place = m <= SKINNY or is_brief or (abs(a.col_stride) * k <= l2 // 2 and not collides)
         method = blocks(depth, not a_in_place, not b_in_place)
         if m <= SKINNY and k <= SKINNY:  # its few tiles of rows then find b in L1
             return Method(method.rows, l1 // 3 // (k * itemsize), depth, method.pack_a, method.pack_b)

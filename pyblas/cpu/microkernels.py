@@ -15,6 +15,8 @@ from pyblas.jit.function import Code, generic, jit, outlined
 from pyblas.jit.library import exported_as_written
 
 LONG_CHAIN = 20  # with fewer steps, the processor overlaps one tile with the next
+SHORT_CHAIN = 32  # with no more, a call costs about as much as a tile
+TALL = 16  # tiles that one call takes down a slim C, so that the next call finds their rows of A in L1
 
 
 _excess, _unmasked = jit(lambda count, start: count - start), jit(lambda count, start: None)
@@ -132,14 +134,15 @@ def panel_multiplier(scheme: Scheme) -> Code:
         # A tile of one vector waits for its loads. Where b has no panels, the tile before can spare it another.
         if can_even and whole and whole < c.cols <= whole + lanes and b.pitch == b.stride and b.step != b_step:
             whole, width = whole - cols, cols - lanes
-        if c.cols == cols and not both_packed:  # one call then goes down all of c
+        is_slim = c.cols <= 4 * cols and width == cols and steps <= SHORT_CHAIN and c.rows > TALL * rows
+        if (is_slim or c.cols == cols) and not both_packed:  # calls then go down c, and not across
             whole = 0
         while i < c.rows:
             # So does a tile of few rows. Where a has no panels, the last two tiles share the rows that are left.
             evens = a.pitch == a.stride and rows < c.rows - i < rows + rows // 2
             height = (c.rows - i + grain) // (2 * grain) * grain if evens else rows
             panel, strip, j = from_line(a, i), block(c, i, 0, height, whole), whole
-            count = 1 if whole or width < cols else max((c.rows - i) // rows - 1, 1)
+            count = 1 if whole or width < cols else min(max((c.rows - i) // rows - 1, 1), TALL)
             is_packed = False
             if has_packed:
                 is_packed = both_packed and strip.rows == rows

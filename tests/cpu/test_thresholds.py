@@ -11,12 +11,15 @@ from pyblas.core.dtypes import DType
 from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH
 from pyblas.cpu.gemv import FEW_ROWS
 from pyblas.cpu.ladder import FEW_LINES, LONG_LINE, SMALL_SIDE, TINY
+from pyblas.cpu.lines import LINES
 from pyblas.cpu.methods import SKINNY
+from pyblas.cpu.microkernels import TALL
 from pyblas.cpu.panels import line_bytes
 from pyblas.cpu.target import A_BLOCK_BYTES, B_BLOCK_BYTES, block_depth, gemm_scheme
 from pyblas.cpu.turned import TILES
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, RUN_BYTES, SHARED_BYTES
 from pyblas.cpu.workspace import SUMS_BYTES
+from pyblas.jit.machine import HOST
 from tests.places import guarded
 from tests.reference import FLOATS, exact, whole
 
@@ -63,6 +66,14 @@ def test_thin_products(rng, dtype):
         check_gemm(rng, dtype, 300 + lines, lines, 3 * lines)
 
 
+def test_slim_products_with_a_short_k(rng, dtype):
+    scheme = gemm_scheme(DType(dtype), DType(dtype))
+    widths = around(SKINNY // 2, SKINNY, scheme.cols, 4 * scheme.cols)
+    for n, k in itertools.product(widths, [SKINNY // 2, SKINNY // 2 + 1, SKINNY, SKINNY + 1]):
+        for m in [*around(TALL * scheme.rows), 2 * TALL * scheme.rows + n, HOST.l2 // k + n]:
+            check_gemm(rng, dtype, m, n, k, ["CCC", "FCC"])
+
+
 @pytest.mark.parametrize("count", [1, 3])
 def test_a_few_columns_alone_or_past_whole_vectors(rng, threads, dtype, count):
     """Their vectors run down c or along k."""
@@ -105,6 +116,8 @@ def test_gemv(rng, dtype):
     shapes += [(m, n) for m in around(FEW_ROWS, 512) for n in [*around(shared // m, m // 2), run + 1]]
     shapes += [(m, n) for m in around(run, 2 * run, RUN_BYTES // 2) for n in (3, 70)]
     shapes += [(5, n) for n in around(run, 7 * run)] + [(70, 17_000)]
+    # Lines are taken ever closer together, by a period that depends on how their length divides a vector.
+    shapes += [(m, 23 * LINES + m % 9) for m in range(256, 273)] + [(23 * LINES + n % 9, n) for n in range(256, 273)]
     for (m, n), order in itertools.product(shapes, "CF"):
         a, x = guarded(whole(rng, (m, n), dtype), order, True), guarded(whole(rng, n, dtype), "C", True)
         assert np.array_equal(gemv(a, x), exact(a, x)), (m, n, order)
