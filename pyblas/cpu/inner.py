@@ -1,7 +1,9 @@
 """Inner products of contiguous lines, whose vectors run along k and are summed across their lanes at the end."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from llvmlite import ir
@@ -121,11 +123,12 @@ def _add_lines(tile: Tile, *args: types.Type) -> Call:
         a, a_stride, rows, x, x_stride, index, span = values
         products, last = _Products(builder, scheme, sums, None), builder.sub(rows, WORD(1))
         numbers = [builder.select(builder.icmp_signed("<", WORD(i), rows), WORD(i), last) for i in range(scheme.rows)]
-        lines = [products.line(scheme.a, products.at(a, builder.mul(a_stride, i)), index, span) for i in numbers]
-        for j in range(scheme.vectors):
-            factor = products.line(scheme.b, products.at(x, builder.mul(x_stride, WORD(j))), index, span)
-            for i, line in enumerate(lines):
-                products.add_product(i, j, line, factor)
+        line = cache(lambda i: products.line(scheme.a, products.at(a, builder.mul(a_stride, numbers[i])), index, span))
+        factor = cache(lambda j: products.line(scheme.b, products.at(x, builder.mul(x_stride, WORD(j))), index, span))
+        cells = list(itertools.product(range(scheme.rows), range(scheme.vectors)))
+        # Only the vectors of the side that has fewer stay in registers.
+        for i, j in cells if scheme.vectors < scheme.rows else sorted(cells, key=lambda cell: cell[1]):
+            products.add_product(i, j, line(i), factor(j))
         return products.tile()
 
     return Call(tile, (tile, *[word] * 6, types.unliteral(args[-1])), emit)

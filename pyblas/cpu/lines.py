@@ -14,7 +14,7 @@ from pyblas.cpu.elements import load, store
 from pyblas.cpu.inner import inner_product, line_products
 from pyblas.cpu.microkernels import panel_multiplier
 from pyblas.cpu.panels import in_place
-from pyblas.cpu.target import Scheme
+from pyblas.cpu.target import TARGET, Scheme
 from pyblas.cpu.tiles import add_outer, update_tile, zeros
 from pyblas.cpu.vectors import contiguous
 from pyblas.jit.control import repeat
@@ -25,6 +25,7 @@ from pyblas.jit.system import stack
 
 LINES = 8  # that are read together: rows share each load of x, and columns each update of the sums
 SHORT = 256  # bytes of a line that has too few vectors to repay their alignment
+STRETCH = 64  # short columns that stay in L1 while each tile of rows passes over them
 SLACK = 64  # bytes that may be written past the sums
 
 
@@ -92,7 +93,8 @@ def _column_adder(scheme: Scheme) -> Code:
 
 def _by_columns(matrix: DType, vector: DType) -> Code:
     """x is the only row of a GEMM's left factor."""
-    scheme, itemsize, cached = Scheme(vector, matrix, 1, 4, is_doubled=True), matrix.itemsize, HOST.l1
+    scheme, itemsize, cached = Scheme(vector, matrix, 1, 4), matrix.itemsize, HOST.l1
+    scheme = replace(scheme, is_doubled=2 * scheme.vectors * scheme.parts <= TARGET.rows * TARGET.vectors)  # if it fits
     kind, height, lanes, vector_bytes = scheme.sum, scheme.cols, scheme.lanes, scheme.lanes * itemsize
     by_tiles, one, zero = panel_multiplier(scheme), kind.scalar(1), kind.scalar(0)
     add_tile, add_vector = _column_adder(scheme), _column_adder(replace(scheme, vectors=1))
@@ -120,8 +122,11 @@ def _by_columns(matrix: DType, vector: DType) -> Code:
 
     @jit
     def multiply(a: Matrix, x: Matrix, sums: int) -> None:
-        first = a.cols if abs(a.col_stride) * min(a.cols, 64) <= cached else a.cols % LINES
-        by_tiles(first, one, in_place(transposed(x)), in_place(a), zero, dense(kind, sums, 1, a.rows))
+        first = a.cols if abs(a.col_stride) * min(a.cols, STRETCH) <= cached else a.cols % LINES
+        step, out = STRETCH if abs(a.col_stride) > height * itemsize else a.cols, dense(kind, sums, 1, a.rows)
+        for p in range(0, max(first, 1), step):
+            left, right = in_place(transposed(block(x, p, 0, step, 1))), in_place(block(a, 0, p, a.rows, step))
+            by_tiles(min(step, first - p), one, left, right, one if p else zero, out)
         if first < a.cols:
             sweep(block(a, 0, first, a.rows, a.cols), block(x, first, 0, a.cols, 1), sums)
 

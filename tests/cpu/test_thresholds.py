@@ -11,7 +11,7 @@ from pyblas.core.dtypes import DType
 from pyblas.cpu.gemm import SPLIT_AREA, SPLIT_DEPTH
 from pyblas.cpu.gemv import FEW_ROWS
 from pyblas.cpu.ladder import FEW_LINES, LONG_LINE, SMALL_SIDE, TINY
-from pyblas.cpu.lines import LINES
+from pyblas.cpu.lines import LINES, STRETCH
 from pyblas.cpu.methods import SKINNY
 from pyblas.cpu.microkernels import TALL
 from pyblas.cpu.panels import line_bytes
@@ -116,6 +116,7 @@ def test_gemv(rng, dtype):
     shapes += [(m, n) for m in around(FEW_ROWS, 512) for n in [*around(shared // m, m // 2), run + 1]]
     shapes += [(m, n) for m in around(run, 2 * run, RUN_BYTES // 2) for n in (3, 70)]
     shapes += [(5, n) for n in around(run, 7 * run)] + [(70, 17_000)]
+    shapes += [(m, n) for m in (13, 37, 70) for n in around(STRETCH, 3 * STRETCH)]
     # Lines are taken ever closer together, by a period that depends on how their length divides a vector.
     shapes += [(m, 23 * LINES + m % 9) for m in range(256, 273)] + [(23 * LINES + n % 9, n) for n in range(256, 273)]
     for (m, n), order in itertools.product(shapes, "CF"):
