@@ -28,6 +28,7 @@ SQUARE = 192  # a diagonal block of gemmt that is computed whole, if c has no co
 PANEL = min(480, *(block_depth(gemm_scheme(dtype, dtype)) for dtype in PRECISIONS.values()))
 # Up to this side, one whole product and its mirror image are quicker than two triangles, whose edges are masked.
 MIRRORED = 48 if TARGET.free_masks else SQUARE
+JOINED = 48  # and up to this side, they are whatever k is
 STRIP = 32  # columns that are mirrored together
 
 
@@ -159,6 +160,20 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
             _merge(mirror, one, product, lower)
         _merge(product, beta, c, lower)
 
+    @jit
+    def repays_joining(a: Matrix, c: Matrix) -> bool:
+        """With a short k, a second pass over c costs more than copies of the factors."""
+        is_thin = c.rows > JOINED and a.cols <= min(SKINNY, c.rows // 4) and has_contiguous_rows(transposed(c))
+        return is_thin and 3 * a.cols * scratch(dtype, a.rows, 1).col_stride <= SCRATCH_BYTES
+
+    @jit
+    def joined(a: Matrix, b: Matrix, hermitian: bool) -> tuple[Matrix, Matrix]:
+        """Factors of twice the depth, whose one product is a @ b and its mirror image. They overlap in [a, b.T, a]."""
+        k, runs = a.cols, scratch(dtype, a.rows, 3 * a.cols)
+        for i in range(3):
+            copy_block(op(b, True, hermitian) if i == 1 else a, block(runs, 0, i * k, a.rows, k))
+        return block(runs, 0, 0, a.rows, 2 * k), op(block(runs, 0, k, a.rows, 2 * k), True, hermitian)
+
     def add(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, bool, bool]) -> None:
         lower, twice, hermitian = flags
         if not has_contiguous_rows(transposed(c)):
@@ -166,6 +181,9 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
         is_deep = c.rows * c.cols <= SPLIT_AREA and a.cols >= 2 * SPLIT_DEPTH  # gemm shares out its k
         if alpha == 0 or a.cols == 0:
             _merge(Matrix(dtype, spill(zero), c.rows, c.cols, 0, 0, False), beta, c, lower)
+        elif twice and repays_joining(a, c) and not (hermitian and alpha.imag):
+            left, right = joined(a, b, hermitian)
+            by_tiles(alpha, left, right, beta, c, lower)
         elif is_deep or (twice and c.rows <= MIRRORED) or not has_contiguous_rows(transposed(c)):
             by_square(alpha, a, b, beta, c, (lower, twice, hermitian))
         else:

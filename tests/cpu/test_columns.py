@@ -14,10 +14,12 @@ from pyblas.core.dtypes import DType
 from pyblas.cpu.bands import LONG, NARROW, NARROW_BYTES, NARROW_SOLVE, STAGED_BYTES
 from pyblas.cpu.columns import LONG_BYTES, SHORT_BYTES, STRIP
 from pyblas.cpu.groups import GROUP, LEAD
+from pyblas.cpu.methods import SKINNY
 from pyblas.cpu.registers import lanes_of
 from pyblas.cpu.substitution import TRIANGLE
-from pyblas.cpu.triangles import MIRRORED, PANEL, SQUARE, VECTOR_BLOCK
+from pyblas.cpu.triangles import JOINED, MIRRORED, PANEL, SQUARE, VECTOR_BLOCK
 from pyblas.cpu.vectors import SHARED_BYTES
+from pyblas.cpu.workspace import SCRATCH_BYTES
 from pyblas.jit.machine import HOST
 from tests.arrays.test_levels import mirrored
 from tests.blas.test_every_routine import banded, invertible
@@ -207,11 +209,29 @@ def test_threads_and_alignment_change_no_bit(rng, threads, letter):
 def test_diagonal_blocks_of_level_3(rng, letter):
     lanes = lanes_of(DType(LETTERS[letter]))
     for n, cols in itertools.product(
-        [*range(1, 10), *around(16, 32, MIRRORED)], around(1, lanes, 3 * lanes, 5 * lanes)
+        [*range(1, 10), *around(16, 32, JOINED, MIRRORED)], around(1, lanes, 3 * lanes, 5 * lanes)
     ):
         check_blocks(rng, letter, n, cols)
     for n in around(SQUARE, TRIANGLE, PANEL):
         check_blocks(rng, letter, n, 3 if n % 3 == 0 else 33 + n % 2 * lanes)
+
+
+@each_letter
+def test_rank_2k_updates_with_a_short_k(rng, threads, letter):
+    threads(3)
+    dtype, shapes = (
+        LETTERS[letter],
+        [(JOINED + 1, 1), *((60, k) for k in around(15)), *((201, k) for k in around(SKINNY))],
+    )
+    fitting = SCRATCH_BYTES // (3 * SKINNY * np.dtype(dtype).itemsize)
+    for n, k in shapes + [(fitting - 8, SKINNY), (fitting + 8, SKINNY)] * (letter == "z"):
+        (a, b), c = whole(rng, (2, n, k), dtype), whole(rng, (n, n), dtype)
+        np.fill_diagonal(c, 1)
+        for routine, mirror in (pyblas.syr2k, 1), (pyblas.her2k, 2):
+            for alpha, lower, order in (2, True, "F"), (2, True, "C"), (2 + 1j * (letter in "cz"), False, "F"):
+                product, inside = alpha * a @ op(b, mirror), np.tri(n, dtype=bool) if lower else np.tri(n, dtype=bool).T
+                result = routine(placed(rng, a, order), placed(rng, b), placed(rng, c, order), alpha, -1, lower)
+                assert np.array_equal(result, np.where(inside, product + op(product, mirror) - c, c)), (n, k, order)
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64" or not HOST.has("avx512bw"), reason="runs lesser x86 targets")
