@@ -38,7 +38,25 @@ def _in_registers(name: str, dtype: DType) -> Code:
     def sweep(factors: Any, x: Matrix, y: Matrix) -> None:
         walk((x.address, y.address), 0, y.rows, skew_of(dtype, y.address), (factors, x.address, y.address))
 
-    return sweep
+    return _with_shortcuts(name, dtype, sweep) if dtype.is_complex else sweep
+
+
+def _with_shortcuts(name: str, dtype: DType, sweep: Code) -> Code:
+    """A complex factor takes five instructions. The usual ones get loops of their own, where LLVM drops most."""
+    cast, one = dtype.scalar, dtype.scalar(1)
+
+    @jit
+    def scal(alpha: Any, x: Matrix, y: Matrix) -> None:
+        return sweep(cast(alpha.real), x, y) if alpha.imag == 0 else sweep(alpha, x, y)
+
+    @jit
+    def axpby(factors: Any, x: Matrix, y: Matrix) -> None:
+        alpha, beta = factors
+        if beta != 1:
+            return sweep(factors, x, y)
+        return sweep((cast(alpha.real), one), x, y) if alpha.imag == 0 else sweep((alpha, one), x, y)
+
+    return {"scal": scal, "axpby": axpby}.get(name, sweep)
 
 
 def _sweep(name: str, x: Spec, y: Spec) -> Code:
