@@ -12,6 +12,7 @@ from pyblas.cpu.bands import NARROW_SOLVE, add_band_product, is_narrow, solve_ba
 from pyblas.cpu.elements import load, prefetch_l1, store
 from pyblas.cpu.groups import GROUP, group_at, group_visitor
 from pyblas.cpu.registers import WHOLE, add_times, read, skew_of, spread, walker
+from pyblas.cpu.target import TARGET
 from pyblas.cpu.team import Tasks, run_job, threads_for
 from pyblas.cpu.vectors import BYTES_PER_THREAD, MOST_SPLITS, PARTIALS_PER_THREAD, SHARED_BYTES
 from pyblas.cpu.workspace import SUMS_AREA, SUMS_BYTES, workspace
@@ -274,7 +275,7 @@ def solve(a: Spec, *_: Any) -> Code:
 def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
     """`add_outer(alpha, u, v, a, twice, hermitian)`: add alpha * u @ v.T, and if `twice` its mirror image too."""
     target, itemsize, multiply, zero = a.dtype, u.dtype.itemsize, times(u.dtype), u.dtype.scalar(0)
-    dtype, is_native = u.dtype, a.dtype == u.dtype
+    dtype, is_native, has_masks = u.dtype, a.dtype == u.dtype, TARGET.free_masks
 
     @jit
     def updated(offset: int, part: int, arguments: tuple[int, Any, bool, bool]) -> Any:
@@ -314,8 +315,8 @@ def add_outer(alpha: Any, u: Spec, v: Spec, a: Spec, *_: Any) -> Code:
 
     @jit
     def update_all(alpha: Any, u: Matrix, v: Matrix, a: Stored, twice: bool, hermitian: bool, j0: int, j1: int) -> None:
-        """A short column would wait for its neighbour's last store, which shares a line. So the odd ones go later."""
-        hop = 2 if a.rows * itemsize <= SHORT_BYTES else 1
+        """A short column would wait for its neighbour's last masked store. So the odd ones go later."""
+        hop = 2 if has_masks and a.rows * itemsize <= SHORT_BYTES else 1
         for start in range(j0, j1, 8 * GROUP):
             stop = min(start + 8 * GROUP, j1)
             for odd in range(hop):
