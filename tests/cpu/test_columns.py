@@ -234,9 +234,11 @@ def test_rank_2k_updates_with_a_short_k(rng, threads, letter):
                 assert np.array_equal(result, np.where(inside, product + op(product, mirror) - c, c)), (n, k, order)
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64" or not HOST.has("avx512bw"), reason="runs lesser x86 targets")
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="runs lesser x86 targets")
 @pytest.mark.parametrize(("cpu", "features"), [("x86-64", ""), ("haswell", "+avx2,+fma")])
 def test_lesser_processors_give_right_results(python, cpu, features):
+    if features and not HOST.has("avx512bw"):
+        pytest.skip("the other tests run it here, if anything can")
     program = """
         import numpy as np
         from tests.cpu.test_columns import check_blocks, check_triangle, check_updates
