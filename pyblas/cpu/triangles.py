@@ -28,7 +28,7 @@ SQUARE = 192  # a diagonal block of gemmt that is computed whole, if c has no co
 PANEL = min(480, *(block_depth(gemm_scheme(dtype, dtype)) for dtype in PRECISIONS.values()))
 # Up to this side, one whole product and its mirror image are quicker than two triangles, whose edges are masked.
 MIRRORED = 48 if TARGET.free_masks else SQUARE
-JOINED = 48  # and up to this side, they are whatever k is
+JOINED = 48  # past this side, joining the two products into one is quicker still, if k is short
 STRIP = 32  # columns that are mirrored together
 
 
