@@ -24,7 +24,7 @@ from pyblas.jit.system import WORD_BYTES, stack
 FEW = 4  # so many rows are updated sooner one by one than by masked stores, which later loads wait for
 STRIP = 32 * GROUP  # columns whose totals are added to y together, while their diagonal is still in L1
 SHARE_COLUMNS = 64  # in an average share of a triangle: enough to outweigh its vector of partial sums
-SHORT_BYTES = 1024  # columns up to this long are updated out of order
+SHORT_BYTES = 1024  # columns up to this long are updated out of order, if their ends are masked
 LONG_BYTES = 4096  # and longer ones than this are prefetched by as much
 
 _add_band_product, _solve_band = deferred(add_band_product), deferred(solve_band)

@@ -183,7 +183,7 @@ def line_products(scheme: Scheme) -> Code:
 def multiply_inner(alpha: Any, a: Spec, *_: Any) -> Code:
     """`multiply_inner(alpha, a, b, beta, c)`, on one thread. a has contiguous rows, and b few columns."""
     dtype, itemsize, run, one = a.dtype, a.dtype.itemsize, run_length(a.dtype), a.dtype.scalar(1)
-    widest = Scheme(dtype, dtype, LINES, TARGET.rows * TARGET.vectors // (LINES * dtype.parts))
+    widest = Scheme(dtype, dtype, LINES, TARGET.accumulators // (LINES * dtype.parts))
     most, lanes = widest.vectors, widest.lanes
     kernels = switch(*(line_products(replace(widest, vectors=v + 1)) for v in range(most)))
 

@@ -94,7 +94,7 @@ def _column_adder(scheme: Scheme) -> Code:
 def _by_columns(matrix: DType, vector: DType) -> Code:
     """x is the only row of a GEMM's left factor."""
     scheme, itemsize, cached = Scheme(vector, matrix, 1, 4), matrix.itemsize, HOST.l1
-    scheme = replace(scheme, is_doubled=2 * scheme.vectors * scheme.parts <= TARGET.rows * TARGET.vectors)  # if it fits
+    scheme = replace(scheme, is_doubled=2 * scheme.vectors * scheme.parts <= TARGET.accumulators)
     kind, height, lanes, vector_bytes = scheme.sum, scheme.cols, scheme.lanes, scheme.lanes * itemsize
     by_tiles, one, zero = panel_multiplier(scheme), kind.scalar(1), kind.scalar(0)
     add_tile, add_vector = _column_adder(scheme), _column_adder(replace(scheme, vectors=1))

@@ -35,6 +35,11 @@ class Target:
     free_masks: bool = False  # whether masked loads and stores cost no more than plain ones
     reads_float16: bool = False  # whether an instruction widens float16
 
+    @property
+    def accumulators(self) -> int:
+        """The registers that a kernel of any shape can give to its sums."""
+        return self.rows * self.vectors
+
 
 def target_of(machine: Machine) -> Target:
     """A tile fills the registers, less one row of B and one or two for values of A."""

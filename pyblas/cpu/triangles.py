@@ -161,9 +161,9 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
         _merge(product, beta, c, lower)
 
     @jit
-    def repays_joining(a: Matrix, c: Matrix) -> bool:
+    def repays_joining(a: Matrix) -> bool:
         """With a short k, a second pass over c costs more than copies of the factors."""
-        is_thin = c.rows > JOINED and a.cols <= min(SKINNY, c.rows // 4) and has_contiguous_rows(transposed(c))
+        is_thin = a.rows > JOINED and a.cols <= min(SKINNY, a.rows // 4)
         return is_thin and 3 * a.cols * scratch(dtype, a.rows, 1).col_stride <= SCRATCH_BYTES
 
     @jit
@@ -179,12 +179,13 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
         if not has_contiguous_rows(transposed(c)):
             a, b, c, lower = transposed(b), transposed(a), transposed(c), not lower
         is_deep = c.rows * c.cols <= SPLIT_AREA and a.cols >= 2 * SPLIT_DEPTH  # gemm shares out its k
+        takes_tiles = has_contiguous_rows(transposed(c)) and not is_deep
         if alpha == 0 or a.cols == 0:
             _merge(Matrix(dtype, spill(zero), c.rows, c.cols, 0, 0, False), beta, c, lower)
-        elif twice and repays_joining(a, c) and not (hermitian and alpha.imag):
+        elif takes_tiles and twice and repays_joining(a) and not (hermitian and alpha.imag):
             left, right = joined(a, b, hermitian)
             by_tiles(alpha, left, right, beta, c, lower)
-        elif is_deep or (twice and c.rows <= MIRRORED) or not has_contiguous_rows(transposed(c)):
+        elif not takes_tiles or (twice and c.rows <= MIRRORED):
             by_square(alpha, a, b, beta, c, (lower, twice, hermitian))
         else:
             for _ in range(1 + twice):

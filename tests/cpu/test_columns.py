@@ -219,10 +219,8 @@ def test_diagonal_blocks_of_level_3(rng, letter):
 @each_letter
 def test_rank_2k_updates_with_a_short_k(rng, threads, letter):
     threads(3)
-    dtype, shapes = (
-        LETTERS[letter],
-        [(JOINED + 1, 1), *((60, k) for k in around(15)), *((201, k) for k in around(SKINNY))],
-    )
+    dtype = LETTERS[letter]
+    shapes = [(JOINED + 1, 1), *((60, k) for k in around(15)), *((201, k) for k in around(SKINNY))]
     fitting = SCRATCH_BYTES // (3 * SKINNY * np.dtype(dtype).itemsize)
     for n, k in shapes + [(fitting - 8, SKINNY), (fitting + 8, SKINNY)] * (letter == "z"):
         (a, b), c = whole(rng, (2, n, k), dtype), whole(rng, (n, n), dtype)
