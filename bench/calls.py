@@ -19,6 +19,11 @@ from pyblas import blas, cblas
 
 INTERFACES = ["blas", "arrays", "cblas", "njit"]
 FLAGS = "side", "lower", "trans", "trans_a", "trans_b", "diag"
+LEVEL_1 = ["axpy", "scal", "copy", "swap", "rot", "nrm2", "asum", "iamax", "dot", "dotc"]
+LEVEL_2 = ["symv", "hemv", "trmv", "trsv", "ger", "gerc", "syr", "her", "syr2", "her2"]
+BANDED = ["gbmv", "sbmv", "hbmv", "tbmv", "tbsv"]
+PACKED = ["spmv", "hpmv", "tpmv", "tpsv", "spr", "hpr", "spr2", "hpr2"]
+LEVEL_3 = ["symm", "hemm", "syrk", "herk", "syr2k", "her2k", "trmm", "trsm"]
 
 
 def letters_of(stem):
@@ -98,6 +103,14 @@ def _for_arrays(stem, given):
 def _bound(routine, values):
     parameters = inspect.signature(routine).parameters
     return partial(routine, *(values.get(key, each.default) for key, each in parameters.items()))
+
+
+def cblas_arguments(stem, letter, m, n, k, **fixed):
+    """Those of a routine of level 2 or 3, by name and in order, without the offsets."""
+    names = inspect.signature(getattr(blas, letter + stem)).parameters
+    values = _for_cblas(_arguments(stem, letter, names, m, n, k, "F", fixed)[0])
+    parameters = inspect.signature(getattr(cblas, f"cblas_{letter}{stem}")).parameters
+    return {key: values[key] for key in parameters if not key.startswith("off")}
 
 
 def _long_dot(x, y, conj):

@@ -8,18 +8,13 @@ from scipy.linalg import blas as scipy_blas
 
 import pyblas
 from bench import peers, scoreboard
-from bench.calls import case, letters_of
+from bench.calls import BANDED, LEVEL_1, LEVEL_2, LEVEL_3, PACKED, case, letters_of
 from bench.limits import OUT_OF_CACHE
 from bench.operands import DTYPES, integers, normal, size, sizes
 from bench.scoreboard import Class
 from bench.timing import Case
 
 OPENBLAS_BUFFER = 30 << 20  # it crashes if one result of a banded product per thread does not fit
-LEVEL_1 = ["axpy", "scal", "copy", "swap", "rot", "nrm2", "asum", "iamax", "dot", "dotc"]
-LEVEL_2 = ["symv", "hemv", "trmv", "trsv", "ger", "gerc", "syr", "her", "syr2", "her2"]
-BANDED = ["gbmv", "sbmv", "hbmv", "tbmv", "tbsv"]
-PACKED = ["spmv", "hpmv", "tpmv", "tpsv", "spr", "hpr", "spr2", "hpr2"]
-LEVEL_3 = ["symm", "hemm", "syrk", "herk", "syr2k", "her2k", "trmm", "trsm"]
 
 
 def _any_of(stems):

@@ -4,7 +4,7 @@ import random
 
 import torch
 
-from bench.gpu import errors, products, routines
+from bench.gpu import errors, products, routines, survey
 from bench.gpu.timing import report
 from bench.timing import summary
 
@@ -14,7 +14,7 @@ def run(options):
     seed = random.randrange(10**6) if options.seed is None else options.seed
     print(f"{torch.cuda.get_device_name()}; peer: cuBLAS in PyTorch {torch.__version__}; seed {seed}")
     rng = random.Random(seed)
-    for name, cases in (products.classes(rng) | routines.classes(rng)).items():
+    for name, cases in (products.classes(rng) | routines.classes(rng) | survey.classes(rng)).items():
         if options.only.search(name):
             print(summary(name, [report(make(*arguments)) for make, *arguments in cases]), flush=True)
     if options.only.search("host time"):
