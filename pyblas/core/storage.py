@@ -86,7 +86,6 @@ class Blocks(NamedTuple):
     vector: int  # on the diagonal, in trsv
     square: int  # on the diagonal of c, in gemmt
     panel: int  # on the diagonal, in symm
-    triangle: int  # on the diagonal, in trmm and trsm
 
 
 class Step(NamedTuple):

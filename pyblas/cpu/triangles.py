@@ -14,7 +14,6 @@ from pyblas.cpu.methods import SKINNY, Pieces, choose_method, choose_threads, co
 from pyblas.cpu.panels import FAR, Band
 from pyblas.cpu.registers import add_scaled, conjugate, lanes_of, read, walker
 from pyblas.cpu.staging import copy_block
-from pyblas.cpu.substitution import TRIANGLE
 from pyblas.cpu.target import TARGET, block_depth, gemm_scheme
 from pyblas.cpu.team import Tasks, run_job
 from pyblas.cpu.workspace import SCRATCH_BYTES, scratch
@@ -33,9 +32,20 @@ STRIP = 32  # columns that are mirrored together
 
 
 @jit
+def _is_contiguous(a: Matrix) -> bool:
+    return has_contiguous_rows(a) or has_contiguous_rows(transposed(a))
+
+
+@jit
 def block_sizes(a: Matrix) -> Blocks:
-    is_contiguous = has_contiguous_rows(a) or has_contiguous_rows(transposed(a))
-    return Blocks(VECTOR_BLOCK, FAR if is_contiguous else SQUARE, PANEL, TRIANGLE)
+    return Blocks(VECTOR_BLOCK, FAR if _is_contiguous(a) else SQUARE, PANEL)
+
+
+@jit
+def repays_joining(a: Matrix, c: Matrix) -> bool:
+    """`gemm_triangle` must then go by tiles, since its other way needs the scratch that holds the factors."""
+    is_thin = a.rows > JOINED and a.cols <= min(SKINNY, a.rows // 4)
+    return is_thin and _is_contiguous(c) and 3 * a.cols * scratch(a.dtype, a.rows, 1).col_stride <= SCRATCH_BYTES
 
 
 @jit
@@ -160,20 +170,6 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
             _merge(mirror, one, product, lower)
         _merge(product, beta, c, lower)
 
-    @jit
-    def repays_joining(a: Matrix) -> bool:
-        """With a short k, a second pass over c costs more than copies of the factors."""
-        is_thin = a.rows > JOINED and a.cols <= min(SKINNY, a.rows // 4)
-        return is_thin and 3 * a.cols * scratch(dtype, a.rows, 1).col_stride <= SCRATCH_BYTES
-
-    @jit
-    def joined(a: Matrix, b: Matrix, hermitian: bool) -> tuple[Matrix, Matrix]:
-        """Factors of twice the depth, whose one product is a @ b and its mirror image. They overlap in [a, b.T, a]."""
-        k, runs = a.cols, scratch(dtype, a.rows, 3 * a.cols)
-        for i in range(3):
-            copy_block(op(b, True, hermitian) if i == 1 else a, block(runs, 0, i * k, a.rows, k))
-        return block(runs, 0, 0, a.rows, 2 * k), op(block(runs, 0, k, a.rows, 2 * k), True, hermitian)
-
     def add(alpha: Any, a: Matrix, b: Matrix, beta: Any, c: Matrix, flags: tuple[bool, bool, bool]) -> None:
         lower, twice, hermitian = flags
         if not has_contiguous_rows(transposed(c)):
@@ -182,9 +178,6 @@ def gemm_triangle(alpha: Any, a: Spec, *_: Any) -> Code:
         takes_tiles = has_contiguous_rows(transposed(c)) and not is_deep
         if alpha == 0 or a.cols == 0:
             _merge(Matrix(dtype, spill(zero), c.rows, c.cols, 0, 0, False), beta, c, lower)
-        elif takes_tiles and twice and repays_joining(a) and not (hermitian and alpha.imag):
-            left, right = joined(a, b, hermitian)
-            by_tiles(alpha, left, right, beta, c, lower)
         elif not takes_tiles or (twice and c.rows <= MIRRORED):
             by_square(alpha, a, b, beta, c, (lower, twice, hermitian))
         else:

@@ -9,7 +9,7 @@ from numba import types
 
 from pyblas.core.dtypes import DType
 from pyblas.core.plans import Tiling
-from pyblas.core.views import Array, Matrix, Shape, as_matrix, ceil_div, dense_strides
+from pyblas.core.views import Array, Matrix, Shape, ceil_div, dense_strides
 from pyblas.cuda.card import RESERVED_BYTES, WORKSPACE_BYTES, Card, loaded
 from pyblas.cuda.kernel import Kernel
 from pyblas.cuda.tape import FIRST_ARRAY, STREAM, WORKSPACE, Address, Recorder, symbolic
@@ -71,9 +71,6 @@ class Queue:
         owner, strides = self._operands + len(self.allocations), dense_strides(shape, dtype.itemsize, fortran)
         self.allocations.append(Allocation(dtype.name, shape, fortran))
         return Array(dtype, symbolic(FIRST_ARRAY + owner), shape, strides, True, name, owner, self)
-
-    def scratch(self, dtype: DType, rows: int, cols: int) -> Matrix:
-        return as_matrix(self.allocate(dtype, (rows, cols), True, "scratch"))
 
     def held(self) -> int:
         return len(self.allocations)

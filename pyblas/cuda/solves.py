@@ -1,4 +1,4 @@
-"""A triangular solve for one vector, in one launch."""
+"""A triangular solve for a few vectors, in one launch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,19 +9,14 @@ from numba import types
 
 from pyblas.core.dtypes import INT64
 from pyblas.core.storage import BANDED, Stored
-from pyblas.core.views import as_matrix, as_tensor, ceil_div
+from pyblas.core.views import Matrix, as_matrix, as_tensor, ceil_div, dense
 from pyblas.cuda.kernel import VIEW, WARP, View, are_aligned, view
 from pyblas.cuda.ptx.arithmetic import accumulator
-from pyblas.cuda.ptx.basics import unrolled
+from pyblas.cuda.ptx.basics import divide, unrolled
 from pyblas.cuda.ptx.memory import GLOBAL, SHARED, reader, writer
 from pyblas.cuda.ptx.messages import exchanger, mailbox, take_ticket
 from pyblas.cuda.squares import Squares, in_order, largest_side
-from pyblas.cuda.stored import (
-    COLUMNS_TYPE,
-    Columns,
-    columns,
-    vector,
-)
+from pyblas.cuda.stored import COLUMNS_TYPE, Columns, columns
 from pyblas.cuda.toolchain import Launch, cuda, device_function
 from pyblas.cuda.vectors import Vectors
 from pyblas.jit.function import Code
@@ -34,8 +29,8 @@ GROUP = 4  # unknowns that every lane works out for itself, since a shuffle take
 class Solve(Squares):
     """`kernel(a, unit, x, mail)`: solve in place. `mail` is zeros: a count of tickets, then a box for each unknown.
 
-    A block takes `side` rows. It subtracts each earlier block's unknowns as they arrive, and then finds and
-    sends its own. Blocks take their rows by ticket, so none waits for one that has not started.
+    A block takes `side` rows of one column. It subtracts each earlier block's unknowns as they arrive, and then
+    finds and sends its own. Blocks take their rows by ticket, so none waits for one that has not started.
     """
 
     @property
@@ -51,7 +46,7 @@ class Solve(Squares):
     def parameters(self) -> Sequence[types.Type]:
         return COLUMNS_TYPE, types.int64, VIEW, VIEW
 
-    def _warp_solver(self, divide: Code) -> Code:
+    def _warp_solver(self, quotient: Code) -> Code:
         """`solve(rest, first, reach, safe)`: a lane's unknown among the 32 from row `first` of the diagonal square."""
         dtype, square, pitch, size, kind = self.dtype, self.start, self.pitch, self.dtype.itemsize, self.dtype.numba
         read, add, take = reader(dtype, SHARED), accumulator(dtype, dtype, False, False), exchanger(dtype, "idx")
@@ -65,7 +60,7 @@ class Solve(Squares):
                 rests[e] = take(rest, group + e)
             for e in range(GROUP):
                 q = group + e
-                known = divide(rests[e], first + q, safe)
+                known = quotient(rests[e], first + q, safe)
                 for later in range(GROUP):
                     if later > e and (not banded or later - e <= reach):
                         rests[later] = add(-read(corner + (group + later) * pitch + q * size), known, rests[later])
@@ -80,7 +75,7 @@ class Solve(Squares):
                 rest = solve_groups(rest, (first, reach, True))
             for index in range(0 if safe else WARP // GROUP):
                 rest = solve_group(index, rest, (first, reach, False))
-            return divide(rest, first + cuda.threadIdx.x % WARP, safe)
+            return quotient(rest, first + cuda.threadIdx.x % WARP, safe)
 
         return device_function(solve)
 
@@ -108,8 +103,8 @@ class Solve(Squares):
 
     def _earlier_terms(self) -> Code:
         """`terms(a, top, reach, boxes)`: a thread's part of a row's product with the unknowns of earlier blocks."""
-        side, pitch, size, count = self.side, self.pitch, self.dtype.itemsize, self.side // PARTS
-        (fetch, commit), (load, total), receive = self._stagers(count), self._terms(count), mailbox(self.dtype)[1]
+        side, pitch, size, count = self.side, self.pitch, self.dtype.itemsize, self.share
+        (fetch, commit), (load, total), receive = self._stagers(), self._terms(count), mailbox(self.dtype)[1]
         square, unknowns = self.start + side * pitch, self._unknowns
         write, zero, kind = writer(self.dtype, SHARED), self.dtype.scalar(0), self.dtype.numba
 
@@ -117,12 +112,12 @@ class Solve(Squares):
             row, part = cuda.threadIdx.x % side, cuda.threadIdx.x // side * count
             values, incoming = cuda.local.array(count, kind), cuda.local.array(count, kind)
             result, start = zero, max(top - reach, 0) // side * side
-            fetch(a, top, start, 0, incoming)
+            fetch(a, top, start, incoming)
             for left in range(start, top, side):
-                commit(a, 0, incoming, square)
+                commit(a, incoming, square)
                 cuda.syncthreads()
                 if left + side < top:
-                    fetch(a, top, left + side, 0, incoming)
+                    fetch(a, top, left + side, incoming)
                 load(values, square + row * pitch + part * size)
                 if part == 0:
                     write(unknowns + row * size, receive(boxes + (left + row) * 2 * size))
@@ -134,15 +129,15 @@ class Solve(Squares):
 
     def define(self) -> Code:
         dtype, side, pitch, size = self.dtype, self.side, self.pitch, self.dtype.itemsize
-        count, kind, zero = side // PARTS, dtype.numba, dtype.scalar(0)
+        count, kind, zero = self.share, dtype.numba, dtype.scalar(0)
         diagonal, unknowns = self.start, self._unknowns
         partials, ticket = unknowns + side * size, unknowns + (1 + PARTS) * side * size
-        (fetch, commit), (stage_diagonal, divide), (load, total) = (
-            self._stagers(count),
+        (fetch, commit), (stage_diagonal, quotient), (load, total) = (
+            self._stagers(),
             self._diagonal(),
             self._terms(WARP),
         )
-        solve_warp, earlier_terms, send = self._warp_solver(divide), self._earlier_terms(), mailbox(dtype)[0]
+        solve_warp, earlier_terms, send = self._warp_solver(quotient), self._earlier_terms(), mailbox(dtype)[0]
         read, write, get, put = (
             reader(dtype, SHARED),
             writer(dtype, SHARED),
@@ -156,12 +151,14 @@ class Solve(Squares):
             if thread == 0:
                 put(ticket, take_ticket(mail.address))
             cuda.syncthreads()
-            top, boxes = get(ticket) * side, mail.address + 16
-            safe, place = stage_diagonal(a, unit, top), x.address + in_order(a, top + thread) * size
+            square, column = divide(get(ticket), x.cols)
+            top, boxes = square * side, mail.address + 16 + column * a.rows * 2 * size
+            safe = stage_diagonal(a, unit, top)
+            place = x.address + in_order(a, top + thread) * x.row_stride + column * x.col_stride
             owns = thread < side and top + thread < a.rows
             rest = read_x(place) if owns else zero
-            fetch(a, top, top, 0, incoming)
-            commit(a, 0, incoming, diagonal)
+            fetch(a, top, top, incoming)
+            commit(a, incoming, diagonal)
             write(partials + thread * size, earlier_terms(a, top, reach, boxes))
             cuda.syncthreads()
             for part in range(PARTS):
@@ -186,11 +183,11 @@ class Solve(Squares):
 
 class Solves(Vectors):
     def solve(self, a: Stored, unit: bool, x: int) -> None:
-        dtype = a.memory.dtype
-        kernel = Solve(
-            dtype, are_aligned(a.memory) and x % dtype.itemsize == 0, a.form, largest_side(self.card, dtype, 2)
-        )
-        mail = as_tensor(self.allocate(INT64, (2 + a.rows * dtype.itemsize // 4,), False, "the unknowns"))
+        self.solve_columns(a, unit, dense(a.memory.dtype, x, a.rows, 1))
+
+    def solve_columns(self, a: Stored, unit: bool, x: Matrix) -> None:
+        kernel = Solve(x.dtype, are_aligned(a.memory, x), a.form, largest_side(self.card, x.dtype, 2))
+        words = 2 + x.rows * x.cols * x.dtype.itemsize // 4
+        mail = as_tensor(self.allocate(INT64, (words,), False, "the unknowns"))
         self.fill(mail, 0)
-        operands = columns(a), unit, vector(x, a.rows, dtype), view(as_matrix(mail))
-        self.launch(kernel, ceil_div(a.rows, kernel.side), *operands)
+        self.launch(kernel, ceil_div(a.rows, kernel.side) * x.cols, columns(a), unit, view(x), view(as_matrix(mail)))

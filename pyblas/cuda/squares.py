@@ -10,6 +10,7 @@ from pyblas.core.rules import divider, magnitude, times
 from pyblas.core.storage import PACKED
 from pyblas.cuda.card import Card
 from pyblas.cuda.kernel import Kernel
+from pyblas.cuda.ptx.basics import divide, opaque
 from pyblas.cuda.ptx.memory import GLOBAL, SHARED, reader, writer
 from pyblas.cuda.stored import (
     Columns,
@@ -44,40 +45,47 @@ class Squares(Kernel):
     def start(self) -> int:
         return 2 * self.side * self.dtype.itemsize
 
-    def _stagers(self, count: int) -> tuple[Code, Code]:
-        """`fetch(a, top, left, first, values)` loads a thread's `count` elements of a square, from the `first` on.
+    @property
+    def share(self) -> int:
+        """A thread's elements of a square."""
+        return self.side * self.side // self.launch.threads
 
-        `commit(a, first, values, square)` stores them. What is not under the diagonal, or not in the band, is 0.
+    def _stagers(self) -> tuple[Code, Code]:
+        """`fetch(a, top, left, values)` loads a thread's elements of a square.
+
+        `commit(a, values, square)` stores them. What is not under the diagonal, or not in the band, is 0.
         """
         read, write, zero = reader(self.dtype, GLOBAL, self.aligned), writer(self.dtype, SHARED), self.dtype.scalar(0)
         side, pitch, size, groups = self.side, self.pitch, self.dtype.itemsize, self.launch.threads // self.side
-        packed, conjugate = self.form == PACKED, conjugator(self.dtype)
+        count, packed, conjugate = self.share, self.form == PACKED, conjugator(self.dtype)
 
-        def fetch(a: Columns, top: int, left: int, first: int, values: Any) -> None:
-            i = cuda.threadIdx.x % side + (left if a.flipped else top)
-            j = cuda.threadIdx.x // side + first * groups + (top if a.flipped else left)
+        def fetch(a: Columns, top: int, left: int, values: Any) -> None:
+            slow, fast = divide(cuda.threadIdx.x, side)
+            i, j = (left + fast, top + slow) if a.flipped else (top + fast, left + slow)
             low, high = i - a.below - a.above - j, i - j if i < a.rows else 0
             if a.flipped:
                 low, high = i + 1 - j, min(i + 1 + a.below + a.above, a.rows) - j
-            start, stop = np.int32(min(max(low, 0), side)), np.int32(min(max(high, 0), side))
-            corner, hop = address_in(a, in_order(a, i), in_order(a, j)), (in_order(a, groups) - in_order(a, 0)) * a.step
+            start = min(max(low, 0), side)
+            length = np.uint32(max(min(high, side) - start, 0))
+            at = address_in(a, in_order(a, i), in_order(a, j))
+            hop = opaque((in_order(a, groups) - in_order(a, 0)) * a.step)
             for e in range(count):
-                at = address_in(a, in_order(a, i), in_order(a, j + e * groups)) if packed else corner + e * hop
-                values[e] = conjugate(read(at), a.conj) if (start <= e * groups) & (e * groups < stop) else zero
+                values[e] = read(at) if np.uint32(e * groups - start) < length else zero
+                at = address_in(a, in_order(a, i), in_order(a, j + (e + 1) * groups)) if packed else opaque(at + hop)
 
-        def commit(a: Columns, first: int, values: Any, square: int) -> None:
-            fast, slow = cuda.threadIdx.x % side, cuda.threadIdx.x // side + first * groups
+        def commit(a: Columns, values: Any, square: int) -> None:
+            slow, fast = divide(cuda.threadIdx.x, side)
             fine, coarse = (size, pitch) if a.flipped else (pitch, size)
             for e in range(count):
-                write(square + fast * fine + (slow + e * groups) * coarse, values[e])
+                write(square + fast * fine + (slow + e * groups) * coarse, conjugate(values[e], a.conj))
 
         return device_function(fetch), device_function(commit)
 
     def _diagonal(self) -> tuple[Code, Code]:
-        """`stage(a, unit, top)` tells all threads if every reciprocal is safe, for `divide(x, p, safe)`."""
+        """`stage(a, unit, top)` tells all threads if every reciprocal is safe, for `quotient(x, p, safe)`."""
         dtype, side, size, one = self.dtype, self.side, self.dtype.itemsize, self.dtype.scalar(1)
         entry, read, write = entry_reader(dtype, self.aligned), reader(dtype, SHARED), writer(dtype, SHARED)
-        quotient, multiply, size_of = (for_kernels(make(dtype)) for make in (divider, times, magnitude))
+        ratio, multiply, size_of = (for_kernels(make(dtype)) for make in (divider, times, magnitude))
         least = 4 * np.finfo(dtype.real.scalar).tiny
         most = 1 / least
 
@@ -87,13 +95,13 @@ class Squares(Kernel):
                 if top + p < a.rows and not unit:
                     value = entry(a, in_order(a, top + p), in_order(a, top + p))
                 write(p * size, value)
-                write((side + p) * size, quotient(one, value))
+                write((side + p) * size, ratio(one, value))
             return cuda.syncthreads_and(np.int32(least < size_of(value) < most)) != 0
 
-        def divide(x: Any, p: int, safe: bool) -> Any:
-            return multiply(read((side + p) * size), x) if safe else quotient(x, read(p * size))
+        def quotient(x: Any, p: int, safe: bool) -> Any:
+            return multiply(read((side + p) * size), x) if safe else ratio(x, read(p * size))
 
-        return device_function(stage), device_function(divide)
+        return device_function(stage), device_function(quotient)
 
 
 def largest_side(card: Card, dtype: DType, squares: int) -> int:

@@ -15,6 +15,7 @@ from pyblas.cpu import dot as cpu_dot
 from pyblas.cpu import elementwise as cpu_elementwise
 from pyblas.cpu import gemm as cpu_gemm
 from pyblas.cpu import gemv as cpu_gemv
+from pyblas.cpu import staging as cpu_staging
 from pyblas.jit.compiler import Types
 from pyblas.jit.errors import Refusal, require_memory
 from pyblas.jit.function import Call, Code, Function, generic, jit
@@ -133,6 +134,7 @@ gemv = _kernel("gemv", cpu_gemv.gemv)
 dots = _kernel("dots", cpu_dot.dots)
 update = _kernel("update", cpu_elementwise.update)
 fill = _kernel("fill", cpu_elementwise.fill)
+copy_block = _kernel("copy_block", cpu_staging.copy_block)
 
 # qgemm(device, a, b, c, q), where q is a `Quantisation`. k may be 0, and has no limit.
 qgemm = _kernel("qgemm", quantised.qgemm)
@@ -162,7 +164,10 @@ add_product, solve, add_outer = (
     _kernel(name, getattr(columns, name)) for name in ("add_product", "solve", "add_outer")
 )
 # What level 3 needs besides gemm. See `pyblas.cpu.triangles`.
-block_sizes, gemm_triangle, gemm_mirrored = (
-    _kernel(name, getattr(triangles, name)) for name in ("block_sizes", "gemm_triangle", "gemm_mirrored")
+block_sizes, repays_joining, gemm_triangle, gemm_mirrored = (
+    _kernel(name, getattr(triangles, name))
+    for name in ("block_sizes", "repays_joining", "gemm_triangle", "gemm_mirrored")
 )
+# triangle_side(device, inverse, b): the most rows that `apply_triangle` should take at once.
+triangle_side = _kernel("triangle_side", jit(lambda inverse, b: substitution.TRIANGLE))
 apply_triangle = _kernel("apply_triangle", substitution.apply_triangle)

@@ -19,6 +19,15 @@ def _input(device: Any, a: Matrix, out: Matrix) -> Matrix:
     return usable_matrix(device, a, out.dtype, may_share(a, out))
 
 
+@jit
+def _joined(device: Any, a: Matrix, b: Matrix, hermitian: bool) -> tuple[Matrix, Matrix]:
+    """Factors of twice the depth, whose one product is a @ b and its mirror image. They overlap in [a, b.T, a]."""
+    k, runs = a.cols, kernels.scratch(device, a.dtype, a.rows, 3 * a.cols)
+    for i in range(3):
+        kernels.copy_block(device, op(b, True, hermitian) if i == 1 else a, block(runs, 0, i * k, a.rows, k))
+    return block(runs, 0, 0, a.rows, 2 * k), op(block(runs, 0, k, a.rows, 2 * k), True, hermitian)
+
+
 @exported
 @generic
 def gemmt(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any) -> Code:
@@ -67,7 +76,11 @@ def gemmt(device: Any, alpha: Any, a: Spec, b: Spec, beta: Any, c: Spec, *_: Any
         if c.rows == 0 or (keep == 1 and (factor == 0 or a.cols == 0)):
             return
         work = usable_matrix(device, c, dtype, False)
-        add(device, factor, _input(device, a, work), _input(device, b, work), keep, work, (lower, twice, hermitian))
+        left, right = _input(device, a, work), _input(device, b, work)
+        can_join = twice and factor != 0 and a.cols > 0 and not (hermitian and factor.imag)
+        if can_join and kernels.repays_joining(device, left, work):
+            (left, right), twice = _joined(device, left, right, hermitian), False
+        add(device, factor, left, right, keep, work, (lower, twice, hermitian))
         write_back(device, work, c)
 
     return run
@@ -136,7 +149,7 @@ def triangular(device: Any, alpha: Any, a: Spec, b: Spec, out: Spec, *_: Any) ->
     @jit
     def from_left(device: Any, t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
         """A product undoes the steps of a solve, from the last to the first."""
-        side = kernels.block_sizes(device, t).triangle
+        side = kernels.triangle_side(device, inverse, b)
         steps = ceil_div(t.rows, side)
         for index in range(steps):
             step = solve_step(t.rows, side, index if inverse else steps - 1 - index, lower)

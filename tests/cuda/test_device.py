@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyblas import Tiling, blas, cblas, dot, fill, gemm, gemv, matmul, pack, plan, set_float32_split
+from pyblas import Tiling, blas, cblas, dot, fill, gemm, gemv, matmul, pack, plan, set_float32_split, syr2k, trmm, trsm
 from pyblas.cuda.gemm.methods import LONGEST_RUN
 from tests.cuda.pretend import CARDS, WORKSPACE, empty, forget_calls
 
@@ -47,6 +47,10 @@ A, X = empty((40, 40)), empty(40)
         (lambda: dot(empty(10**6), empty(10**6)), (), ["InnerProducts", "InnerProducts"]),
         (lambda: dot(A, X, keepdims=True), (40, 1), ["InnerProducts"]),
         (lambda: cblas.cblas_sdot(0, X, 1, X, 1), (), ["Fill"]),
+        (lambda: trsm(square("f8", 999), empty((999, 4), "f8")), (999, 4), ["Update", "Fill", "Solve"]),
+        (lambda: trsm(A, empty((40, 999))), (40, 999), ["Update", "ApplyTriangle"]),
+        (lambda: trmm(*[square("f8", 1024)] * 2), (1024, 1024), ["Update", "Update", "ApplyTriangle", *["Gemm"] * 3]),
+        (lambda: syr2k(*[empty((4096, 32), "f8")] * 2, square("f8")), (4096, 4096), [*["Update"] * 3, "Gemm"]),
         (lambda: fill(empty((4, 6), "u8")[:, ::2], 2**64 - 1), (4, 3), ["Fill"]),
     ],
 )

@@ -117,6 +117,10 @@ def _read_warp(builder: ir.IRBuilder) -> Value:
 fresh_warp = operation(word, [], _read_warp)
 
 
+# A number whose origin the compiler cannot see, so that it adds it as it is, and does not multiply it out anew.
+opaque = operation(word, [word], lambda builder, x: asm(builder, "mov.b64 $0, $1;", x, result=WORD, pure=True))
+
+
 def _divide(builder: ir.IRBuilder, x: Value, y: Value) -> Value:
     return cgutils.pack_array(builder, [builder.zext(part, WORD) for part in (builder.udiv(x, y), builder.urem(x, y))])
 
