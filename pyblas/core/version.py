@@ -1,3 +1,3 @@
 """The release. The build reads it from here."""
 
-__version__ = "0.4.1"
+__version__ = "0.4.2"
