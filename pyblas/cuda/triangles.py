@@ -23,14 +23,15 @@ from pyblas.jit.function import Code
 
 LANES, WIDTH = 8, 2  # so many lanes share so many columns. A *group* is a row for each of those lanes
 ACROSS = WARP // LANES  # such sets of lanes in a warp
+PER_WARP, WARPS = ACROSS * WIDTH, 8  # the columns of a warp, and the warps of a block
 TOGETHER = 3  # groups that are updated with no branch between them, so that their loads overlap
 
 
 @dataclass(frozen=True)
 class ApplyTriangle(Squares):
-    """`kernel(t, unit, b)`: b = t @ b, or inv(t) @ b, with only the squares on t's diagonal.
+    """`kernel(t, unit, b, width)`: b = t @ b, or inv(t) @ b, with only the squares on t's diagonal.
 
-    A block takes one square and some `columns`, whose sums stay in its registers. Each step finishes the first
+    A block takes one square and `width` columns, whose sums stay in its registers. Each step finishes the first
     group and moves the others up, so that all steps are the same few instructions.
     """
 
@@ -42,15 +43,11 @@ class ApplyTriangle(Squares):
 
     @property
     def launch(self) -> Launch:
-        return Launch(256, self.start + (self.side + (TOGETHER - 1) * LANES) * self.pitch)
-
-    @property
-    def columns(self) -> int:
-        return self.launch.threads // LANES * WIDTH
+        return Launch(WARPS * WARP, self.start + (self.side + (TOGETHER - 1) * LANES) * self.pitch)
 
     @property
     def parameters(self) -> Sequence[types.Type]:
-        return COLUMNS_TYPE, types.int64, VIEW
+        return COLUMNS_TYPE, types.int64, VIEW, types.int64
 
     def _corner(self, quotient: Code) -> Code:
         """`finish(sums, given, known, row, at, safe)`: put the first group's results in `sums`.
@@ -97,20 +94,20 @@ class ApplyTriangle(Squares):
 
     def define(self) -> Code:
         dtype, side, pitch, size = self.dtype, self.side, self.pitch, self.dtype.itemsize
-        square, inverse, share, columns = self.start, self.inverse, self.share, self.columns
+        square, inverse, share = self.start, self.inverse, self.share
         height, kind, zero = side // LANES, dtype.numba, dtype.scalar(0)
         (fetch, commit), (stage_diagonal, quotient) = self._stagers(), self._diagonal()
         finish, update = self._corner(quotient), self._updater()
         read_b, write_b = reader(dtype, GLOBAL, self.aligned), writer(dtype, GLOBAL, self.aligned)
 
-        def apply_triangle(t: Columns, unit: int, b: View) -> None:
+        def apply_triangle(t: Columns, unit: int, b: View, width: int) -> None:
             sums, given = cuda.local.array((height, WIDTH), kind), cuda.local.array((height, WIDTH), kind)
             known, incoming = cuda.local.array((LANES, WIDTH), kind), cuda.local.array(share, kind)
-            index, across = divide(cuda.blockIdx.x, (b.cols + columns - 1) // columns)
+            index, across = divide(cuda.blockIdx.x, (b.cols + width - 1) // width)
             warp, thread = divide(cuda.threadIdx.x, WARP)
             lane, neighbour = divide(thread, ACROSS)
-            top, left = index * side, across * columns + warp * ACROSS * WIDTH + neighbour
-            rows, cols = clamped(min(b.rows - top, side)), clamped(b.cols - left)
+            top, left = index * side, across * width + warp * PER_WARP + neighbour
+            rows, cols = clamped(min(b.rows - top, side)), clamped(min(b.cols, (across + 1) * width) - left)
             place = b.address + in_order(t, top + lane) * b.row_stride + left * b.col_stride
             hop = opaque((in_order(t, LANES) - in_order(t, 0)) * b.row_stride)
             fetch(t, top, top, incoming)
@@ -122,7 +119,7 @@ class ApplyTriangle(Squares):
             safe = stage_diagonal(t, unit, top)
             commit(t, incoming, square)
             cuda.syncthreads()
-            groups = (rows + LANES - 1) // LANES
+            groups = (rows + LANES - 1) // LANES if cols + neighbour > 0 else 0  # the same for a whole warp
             for h in range(groups):
                 row = h * LANES + lane
                 at = square + row * pitch + h * LANES * size
@@ -145,6 +142,9 @@ class Triangles(Queue):
         return largest_side(self.card, b.dtype, 1)
 
     def apply_squares(self, t: Matrix, lower: bool, unit: bool, inverse: bool, b: Matrix) -> None:
+        """A block's warps hold each other up, so while multiprocessors are free, some only help to load the square."""
         kernel = ApplyTriangle(t.dtype, are_aligned(t, b), FULL, self.square_side(b), inverse)
-        blocks = ceil_div(b.rows, kernel.side) * ceil_div(b.cols, kernel.columns)
-        self.launch(kernel, blocks, columns(triangle(t, lower)), unit, view(b))
+        squares = ceil_div(b.rows, kernel.side)
+        parts = max(self.card.multiprocessors // squares, 1)
+        width = min(ceil_div(b.cols, parts * PER_WARP), WARPS) * PER_WARP
+        self.launch(kernel, squares * ceil_div(b.cols, width), columns(triangle(t, lower)), unit, view(b), width)
