@@ -9,6 +9,7 @@ from cuda.pathfinder import load_nvidia_dynamic_lib
 
 LETTERS = {torch.float32: "S", torch.float64: "D", torch.complex64: "C", torch.complex128: "Z"}
 LOWER, UPPER = NO_TRANS, TRANS = LEFT, RIGHT = NON_UNIT, UNIT = 0, 1
+CONJ_TRANS = 2
 
 
 @cache

@@ -12,11 +12,14 @@ from bench.operands import DTYPES, size, sizes
 from bench.timing import Case
 from pyblas import cblas
 
+TRANSES = {cblas.CblasNoTrans: cublas.NO_TRANS, cblas.CblasTrans: cublas.TRANS, cblas.CblasConjTrans: cublas.CONJ_TRANS}
 FLAGS = {  # cuBLAS's value for each of CBLAS's
-    "uplo": {cblas.CblasLower: 0, cblas.CblasUpper: 1},
-    "side": {cblas.CblasLeft: 0, cblas.CblasRight: 1},
-    "diag": {cblas.CblasNonUnit: 0, cblas.CblasUnit: 1},
-} | dict.fromkeys(["trans", "transa"], {cblas.CblasNoTrans: 0, cblas.CblasTrans: 1, cblas.CblasConjTrans: 2})  # noqa: RUF024
+    "uplo": {cblas.CblasLower: cublas.LOWER, cblas.CblasUpper: cublas.UPPER},
+    "side": {cblas.CblasLeft: cublas.LEFT, cblas.CblasRight: cublas.RIGHT},
+    "diag": {cblas.CblasNonUnit: cublas.NON_UNIT, cblas.CblasUnit: cublas.UNIT},
+    "trans": TRANSES,
+    "transa": TRANSES,
+}
 REAL_SCALARS = {("her", "alpha"), ("hpr", "alpha"), ("herk", "alpha"), ("herk", "beta"), ("her2k", "beta")}
 
 
