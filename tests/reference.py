@@ -30,6 +30,12 @@ def exact(a, b):
     return a.astype(wide) @ b.astype(wide)
 
 
+def rank_2k(alpha, a, b, beta, c, lower, mirror):
+    """syr2k of `whole` operands, or her2k if `mirror` is 2. The other triangle of c is kept."""
+    product, below = alpha * a @ op(b, mirror), np.tri(len(c), dtype=bool)
+    return np.where(below if lower else below.T, product + op(product, mirror) + beta * c, c)
+
+
 def assert_product(result, a, b, alpha=1, beta=0, c=0):
     """Check result = alpha * a @ b + beta * c, elementwise, against the classical bound.
 

@@ -25,7 +25,7 @@ from tests.arrays.test_levels import mirrored
 from tests.blas.test_every_routine import banded, invertible
 from tests.cpu.test_thresholds import around
 from tests.places import LAYOUTS, guarded
-from tests.reference import LETTERS, normal, op, whole
+from tests.reference import LETTERS, normal, op, rank_2k, whole
 
 each_letter = pytest.mark.parametrize("letter", LETTERS)
 
@@ -227,9 +227,9 @@ def test_rank_2k_updates_with_a_short_k(rng, threads, letter):
         np.fill_diagonal(c, 1)
         for routine, mirror in (pyblas.syr2k, 1), (pyblas.her2k, 2):
             for alpha, lower, order in (2, True, "F"), (2, True, "C"), (2 + 1j * (letter in "cz"), False, "F"):
-                product, inside = alpha * a @ op(b, mirror), np.tri(n, dtype=bool) if lower else np.tri(n, dtype=bool).T
+                expected = rank_2k(alpha, a, b, -1, c, lower, mirror)
                 result = routine(placed(rng, a, order), placed(rng, b), placed(rng, c, order), alpha, -1, lower)
-                assert np.array_equal(result, np.where(inside, product + op(product, mirror) - c, c)), (n, k, order)
+                assert np.array_equal(result, expected), (n, k, order)
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="runs lesser x86 targets")

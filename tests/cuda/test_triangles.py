@@ -11,17 +11,12 @@ from pyblas.routines import recording
 from tests.cuda.pretend import CARDS, forget_calls
 from tests.cuda.test_gemm import TURING
 from tests.places import LAYOUTS, call_on_gpu
-from tests.reference import FLOATS, exact, op, whole
+from tests.reference import FLOATS, exact, op, rank_2k, whole
 
 pytestmark = pytest.mark.gpu
 SHAPES = [(64, 3), (100, 300), (129, 1), (256, 65), (385, 2), (700, 40), (520, 130), (300, 600), (1030, 9)]
-SHAPES += [
-    (130, 132),
-    (130, 133),
-    (27, 1057),
-    (71, 3001),
-    (135, 8500),
-]  # blocks of several widths, on 132 multiprocessors
+# Blocks of several widths, on 132 multiprocessors.
+SHAPES += [(130, 132), (130, 133), (27, 1057), (71, 3001), (135, 8500)]
 
 
 def triangle(rng, n, dtype, lower):
@@ -98,6 +93,6 @@ def test_rank_2k_updates_with_a_short_k(rng, dtype):
         (a, b), c = whole(rng, (2, n, k), dtype), whole(rng, (n, n), dtype)
         np.fill_diagonal(c, 1)
         for routine, mirror, lower in (syr2k, 1, True), (her2k, 2, False):
-            product, inside = 2 * a @ op(b, mirror), np.tri(n, dtype=bool) if lower else np.tri(n, dtype=bool).T
+            expected = rank_2k(2, a, b, -1, c, lower, mirror)
             result = call_on_gpu(routine, a.copy(order), b, c.copy(order), 2, -1, lower)
-            assert np.array_equal(result, np.where(inside, product + op(product, mirror) - c, c)), (n, k, mirror)
+            assert np.array_equal(result, expected), (n, k, mirror)
